@@ -1,0 +1,8 @@
+importers_sources += files(
+  'import.c', 'unpack.c', 'wire.c',
+  'sorter/merge.c', 'sorter/pipeline.c', 'sorter/stream.c',
+  'tracks/flows.c', 'tracks/lanes.c', 'tracks/slices.c', 'tracks/tracks.c',
+)
+foreach folder : ['clock', 'input', 'kernel', 'process', 'tracefs']
+  subdir(folder)
+endforeach

@@ -1,0 +1,137 @@
+#include "importers/common/sorter/merge.h"
+
+enum { BATCH_SIZE = 128 * 1024 };
+
+struct heap_entry {
+    int64_t ts;
+    uint64_t order;
+    struct run *run;
+};
+
+static inline bool comes_before(const struct heap_entry *a, const struct heap_entry *b)
+{
+    return a->ts < b->ts || (a->ts == b->ts && a->order < b->order);
+}
+
+static inline void heap_replace_first(struct merge *merge, struct heap_entry entry)
+{
+    struct heap_entry *heap = merge->heap.items;
+    size_t place = 0;
+
+    for (size_t child = 1; child < merge->heap.count; child = 2 * place + 1) {
+        if (child + 1 < merge->heap.count && comes_before(&heap[child + 1], &heap[child]))
+            child++;
+        if (!comes_before(&heap[child], &entry))
+            break;
+        heap[place] = heap[child];
+        place = child;
+    }
+    heap[place] = entry;
+}
+
+static void heap_add(struct merge *merge, struct heap_entry entry)
+{
+    size_t place = merge->heap.count;
+
+    vector_push(&merge->heap, entry);
+    for (; place && comes_before(&entry, &merge->heap.items[(place - 1) / 2]); place = (place - 1) / 2)
+        merge->heap.items[place] = merge->heap.items[(place - 1) / 2];
+    merge->heap.items[place] = entry;
+}
+
+static void take_new_runs(struct merge *merge, bool from_first_phase)
+{
+    struct sorter *sorter = merge->sorter;
+
+    sorter_close_runs(sorter);
+    for (size_t i = 0; i < sorter->new_runs.count; i++) {
+        struct run *run = sorter->new_runs.items[i];
+
+        run->from_first_phase = from_first_phase;
+        run->next = record_at(run->first->records, 0);
+        heap_add(merge, (struct heap_entry){run->next.ts, run->order, run});
+    }
+    sorter->new_runs.count = 0;
+}
+
+void merge_start(struct merge *merge, struct sorter *sorter)
+{
+    *merge = (struct merge){.sorter = sorter, .now = INT64_MIN};
+    take_new_runs(merge, true);
+    merge->total_size = sorter->stored_size;
+    for (size_t i = 0; i < sorter->streams.count; i++)
+        buffer_free(&sorter->streams.items[i]->gathered);
+}
+
+/* Frees the earliest run's used-up chunk. False if that was the end of the run. */
+static bool next_chunk(struct merge *merge, struct run *run)
+{
+    struct chunk *used = run->first;
+
+    if (run->from_first_phase)
+        merge->done_size += used->size;
+    run->first = used->next;
+    free(used);
+    if (!run->first)
+        return false;
+    run->next = record_at(run->first->records, 0);
+    return true;
+}
+
+static inline void drop_earliest_record(struct merge *merge)
+{
+    struct run *run = merge->heap.items[0].run;
+    const uint8_t *after = record_end(run->next);
+
+    if (after < run->first->records + run->first->size) {
+        run->next = record_at(after, run->next.ts);
+    } else if (!next_chunk(merge, run)) {
+        run_free(run);
+        heap_replace_first(merge, merge->heap.items[--merge->heap.count]);
+        return;
+    }
+    heap_replace_first(merge, (struct heap_entry){run->next.ts, run->order, run});
+}
+
+static void expand_earliest_record(struct merge *merge)
+{
+    const struct run *run = merge->heap.items[0].run;
+    const struct record_sink *sink = &run->stream->sink;
+    const int64_t ts = run->next.ts;
+
+    merge->expanded.size = 0;
+    buffer_add(&merge->expanded, run->next.bytes);
+    drop_earliest_record(merge);
+    sink->handler(sink->context, ts, merge->expanded.data, merge->expanded.size);
+    take_new_runs(merge, false);
+}
+
+void merge_fill(struct merge *merge, struct buffer *batch)
+{
+    batch->size = 0;
+    while (merge->heap.count && batch->size < BATCH_SIZE) {
+        const struct run *run = merge->heap.items[0].run;
+
+        if (run->stream->deferred) {
+            expand_earliest_record(merge);
+            continue;
+        }
+        const struct bytes record = run->next.bytes;
+        struct batch_entry *entry = (void *)buffer_room(batch, batch_entry_size(record.size));
+
+        /* Trackers rely on time never going back, even if a damaged batch held an event before its own time. */
+        merge->now = MAX_OF(merge->now, run->next.ts);
+        *entry = (struct batch_entry){merge->now, &run->stream->sink, record.size};
+        memcpy(entry + 1, record.data, record.size);
+        batch->size += batch_entry_size(record.size);
+        drop_earliest_record(merge);
+    }
+}
+
+void merge_free(struct merge *merge)
+{
+    for (size_t i = 0; i < merge->heap.count; i++)
+        run_free(merge->heap.items[i].run);
+    vector_free(&merge->heap);
+    buffer_free(&merge->expanded);
+}

@@ -1,0 +1,216 @@
+#include "importers/common/sorter/stream.h"
+
+#include "model/time.h"
+
+enum {
+    CHUNK_SIZE = 32 * 1024,
+    /* A step back in time ends the chunk if it has this many records; fewer are cheaper to sort than to merge. */
+    SHORTEST_RUN = 48,
+    /* A record this large is a chunk by itself, which saves a copy. */
+    LARGE_RECORD = 2048,
+    RUN_NUMBER_BITS = 36,
+    RECORD_HEAD_SIZE = 2 * VARINT_MAX_SIZE,
+};
+
+struct sorter *sorter_new(void)
+{
+    return memory_zeroed(1, sizeof(struct sorter));
+}
+
+void run_free(struct run *run)
+{
+    while (run->first) {
+        struct chunk *next = run->first->next;
+        free(run->first);
+        run->first = next;
+    }
+    free(run);
+}
+
+void sorter_free(struct sorter *sorter)
+{
+    for (size_t i = 0; i < sorter->new_runs.count; i++)
+        run_free(sorter->new_runs.items[i]);
+    for (size_t i = 0; i < sorter->streams.count; i++) {
+        buffer_free(&sorter->streams.items[i]->gathered);
+        free(sorter->streams.items[i]);
+    }
+    vector_free(&sorter->new_runs);
+    vector_free(&sorter->gathering);
+    vector_free(&sorter->streams);
+    free(sorter);
+}
+
+struct stream *sorter_add_stream(struct sorter *sorter, record_handler *handler, void *context)
+{
+    struct stream *stream = memory_allocate(1, sizeof *stream);
+
+    *stream = (struct stream){.sorter = sorter, .sink = {.handler = handler, .context = context}, .number = (uint32_t)sorter->streams.count + 1};
+    vector_push(&sorter->streams, stream);
+    return stream;
+}
+
+struct stream *sorter_add_deferred_stream(struct sorter *sorter, record_handler *handler, void *context)
+{
+    struct stream *stream = sorter_add_stream(sorter, handler, context);
+
+    stream->deferred = true;
+    return stream;
+}
+
+uint64_t sorter_pushed(const struct sorter *sorter)
+{
+    return sorter->pushed;
+}
+
+uint64_t sorter_refused(const struct sorter *sorter)
+{
+    return sorter->refused;
+}
+
+static inline uint8_t *write_record(uint8_t *out, int64_t ts_step, struct bytes head, struct bytes tail)
+{
+    out = varint_write(varint_write(out, zigzag_encode(ts_step)), head.size + tail.size);
+    if (head.size)
+        memcpy(out, head.data, head.size);
+    if (tail.size)
+        memcpy(out + head.size, tail.data, tail.size);
+    return out + head.size + tail.size;
+}
+
+static struct chunk *chunk_new(size_t size)
+{
+    struct chunk *chunk = memory_allocate(1, sizeof *chunk + size);
+
+    chunk->next = NULL;
+    chunk->size = size;
+    return chunk;
+}
+
+static void add_chunk(struct stream *stream, struct chunk *chunk, int64_t first_ts, int64_t last_ts)
+{
+    struct sorter *sorter = stream->sorter;
+
+    if (stream->run && first_ts >= stream->run_end_ts) {
+        stream->run->last->next = chunk;
+    } else {
+        /* A batch comes before all else of its time, since its events may have that time too. */
+        const uint64_t rank = stream->deferred ? 0 : stream->number;
+
+        stream->run = memory_allocate(1, sizeof *stream->run);
+        *stream->run = (struct run){.stream = stream, .order = rank << RUN_NUMBER_BITS | sorter->run_count++, .first = chunk};
+        vector_push(&sorter->new_runs, stream->run);
+    }
+    stream->run->last = chunk;
+    stream->run_end_ts = last_ts;
+    sorter->stored_size += chunk->size;
+}
+
+static int compare_records(const void *left, const void *right)
+{
+    const struct record *a = left;
+    const struct record *b = right;
+
+    if (a->ts != b->ts)
+        return a->ts < b->ts ? -1 : 1;
+    return (a->bytes.data > b->bytes.data) - (a->bytes.data < b->bytes.data);
+}
+
+static void sort_gathered(struct stream *stream)
+{
+    struct record *records = memory_allocate(stream->gathered_count, sizeof *records);
+    struct buffer sorted = {0};
+    struct record previous = {0, {stream->gathered.data, 0}};
+
+    for (uint32_t i = 0; i < stream->gathered_count; i++)
+        previous = records[i] = record_at(record_end(previous), previous.ts);
+    qsort(records, stream->gathered_count, sizeof *records, compare_records);
+    uint8_t *out = buffer_room(&sorted, stream->gathered.size + (size_t)stream->gathered_count * VARINT_MAX_SIZE);
+
+    stream->first_ts = records[0].ts;
+    stream->last_ts = 0;
+    for (uint32_t i = 0; i < stream->gathered_count; i++) {
+        out = write_record(out, records[i].ts - stream->last_ts, records[i].bytes, bytes_of(NULL, 0));
+        stream->last_ts = records[i].ts;
+    }
+    sorted.size = (size_t)(out - sorted.data);
+    buffer_free(&stream->gathered);
+    stream->gathered = sorted;
+    free(records);
+}
+
+static void close_chunk(struct stream *stream)
+{
+    if (!stream->gathered_count)
+        return;
+    if (!stream->in_order)
+        sort_gathered(stream);
+    struct chunk *chunk = chunk_new(stream->gathered.size);
+
+    memcpy(chunk->records, stream->gathered.data, chunk->size);
+    add_chunk(stream, chunk, stream->first_ts, stream->last_ts);
+    stream->gathered.size = stream->gathered_count = 0;
+}
+
+void sorter_close_runs(struct sorter *sorter)
+{
+    for (size_t i = 0; i < sorter->gathering.count; i++) {
+        struct stream *stream = sorter->gathering.items[i];
+
+        close_chunk(stream);
+        stream->run = NULL;
+        stream->listed = false;
+    }
+    sorter->gathering.count = 0;
+}
+
+static void push_large(struct stream *stream, int64_t ts, struct bytes head, struct bytes tail)
+{
+    struct chunk *chunk = chunk_new(RECORD_HEAD_SIZE + head.size + tail.size);
+
+    chunk->size = (size_t)(write_record(chunk->records, ts, head, tail) - chunk->records);
+    close_chunk(stream);
+    add_chunk(stream, chunk, ts, ts);
+}
+
+__attribute__((always_inline)) static inline void push(struct stream *stream, int64_t ts, struct bytes head, struct bytes tail)
+{
+    struct buffer *gathered = &stream->gathered;
+
+    if (!time_is_valid(ts)) {
+        stream->sorter->refused++;
+        return;
+    }
+    stream->sorter->pushed++;
+    if (!stream->listed) {
+        stream->listed = true;
+        vector_push(&stream->sorter->gathering, stream);
+    }
+    if (head.size + tail.size >= LARGE_RECORD) {
+        push_large(stream, ts, head, tail);
+        return;
+    }
+    if (gathered->size >= CHUNK_SIZE || (ts < stream->last_ts && stream->in_order && stream->gathered_count >= SHORTEST_RUN))
+        close_chunk(stream);
+    if (stream->gathered_count++ == 0) {
+        stream->first_ts = ts;
+        stream->last_ts = 0;
+        stream->in_order = true;
+    } else if (ts < stream->last_ts) {
+        stream->in_order = false;
+    }
+    uint8_t *out = buffer_room(gathered, RECORD_HEAD_SIZE + head.size + tail.size);
+
+    gathered->size = (size_t)(write_record(out, ts - stream->last_ts, head, tail) - gathered->data);
+    stream->last_ts = ts;
+}
+
+void stream_push_parts(struct stream *stream, int64_t ts, struct bytes head, struct bytes tail)
+{
+    push(stream, ts, head, tail);
+}
+
+void stream_push(struct stream *stream, int64_t ts, const void *record, size_t size)
+{
+    push(stream, ts, bytes_of(record, size), bytes_of(NULL, 0));
+}

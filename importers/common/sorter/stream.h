@@ -1,0 +1,79 @@
+/* Inside the sorter: a stream gathers records into chunks, each in time order, and links chunks into runs. */
+#pragma once
+
+#include "importers/common/sorter/sorter.h"
+#include "model/varint.h"
+
+enum { CACHE_LINE_SIZE = 64 };
+
+/* A record is stored as its time less the previous one's (zigzag), its size, and its bytes. */
+struct chunk {
+    struct chunk *next;
+    size_t size;
+    uint8_t records[]; /* the first one's time counts from 0 */
+};
+
+struct record {
+    int64_t ts;
+    struct bytes bytes;
+};
+
+/* Chunks that are in order from first to last. */
+struct run {
+    struct stream *stream;
+    uint64_t order; /* breaks ties in time: lower comes first */
+    bool from_first_phase;
+    struct chunk *first, *last;
+    struct record next; /* while merging, the earliest record left */
+};
+
+/* On a cache line of its own, as the loading thread reads it while the merge thread pushes to the stream. */
+struct record_sink {
+    record_handler *handler;
+    void *context;
+    uint8_t padding[CACHE_LINE_SIZE];
+};
+
+struct stream {
+    uint8_t padding[CACHE_LINE_SIZE];
+    struct record_sink sink;
+    struct sorter *sorter;
+    bool deferred;
+    uint32_t number;
+
+    struct buffer gathered; /* records that are not in a chunk yet */
+    uint32_t gathered_count;
+    int64_t first_ts, last_ts; /* of those */
+    bool in_order;
+    bool listed; /* in the sorter's `gathering` */
+
+    struct run *run; /* the latest, while later chunks may still join it */
+    int64_t run_end_ts;
+};
+
+struct sorter {
+    VECTOR(struct stream *) streams;
+    VECTOR(struct stream *) gathering; /* streams with records or a run that are still open */
+    VECTOR(struct run *) new_runs;     /* not yet seen by the merge */
+    uint64_t run_count;
+    uint64_t pushed, refused;
+    uint64_t stored_size; /* of all chunks so far */
+};
+
+/* Reads the record at `at`, given the time of the one before it in the chunk. */
+static inline struct record record_at(const uint8_t *at, int64_t previous_ts)
+{
+    const int64_t ts = previous_ts + zigzag_decode(varint_read(&at));
+    const size_t size = varint_read(&at);
+
+    return (struct record){ts, {at, size}};
+}
+
+static inline const uint8_t *record_end(struct record record)
+{
+    return record.bytes.data + record.bytes.size;
+}
+
+/* Moves all that was pushed so far into finished runs, in `new_runs`. */
+void sorter_close_runs(struct sorter *sorter);
+void run_free(struct run *run);

@@ -1,0 +1,5 @@
+importers_sources += files('importer.c')
+subdir('ftrace')
+subdir('system')
+subdir('android')
+subdir('track_event')

@@ -1,0 +1,36 @@
+project('tracetty', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'optimization=2', 'debug=false'])
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', '-DTRACETTY_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wformat-security'),
+  language: 'c')
+
+root = include_directories('.')
+python = find_program('python3')
+protoc_c = find_program('protoc-c')
+
+libm = cc.find_library('m')
+ncurses = dependency('ncursesw')
+protobuf_c = dependency('libprotobuf-c')
+sqlite = dependency('sqlite3')
+threads = dependency('threads')
+xxhash = dependency('libxxhash').partial_dependency(compile_args: true)
+zlib = dependency('zlib')
+zstd = dependency('libzstd')
+
+subdir('model')
+subdir('importers')
+subdir('sql')
+subdir('tui')
+
+tracetty = executable('tracetty', 'tui/main.c', dependencies: tui, install: true)
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  subdir('tests')
+endif

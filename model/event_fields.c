@@ -1,0 +1,71 @@
+#include "model/event_fields.h"
+
+#include "model/trace.h"
+
+uint32_t event_type_intern(struct trace *trace, struct bytes name)
+{
+    struct event_fields *all = &trace->event_fields;
+    const string_id id = string_intern(&trace->strings, name);
+    uint64_t *number = map_slot(&all->type_of_name, MAP_KEY(id, 0));
+
+    if (!*number) {
+        vector_push(&all->types, (struct event_type){.name = id});
+        *number = all->types.count;
+    }
+    return (uint32_t)*number - 1;
+}
+
+uint32_t event_field_intern(struct trace *trace, uint32_t type, struct bytes name, enum arg_kind kind)
+{
+    struct event_type *owner = &trace->event_fields.types.items[type];
+    const string_id id = string_intern(&trace->strings, name);
+
+    for (uint32_t i = 0; i < owner->fields.count; i++)
+        if (owner->fields.items[i].name == id && owner->fields.items[i].kind == kind)
+            return i;
+    vector_push(&owner->fields, (struct event_field){.name = id, .kind = kind});
+    return (uint32_t)owner->fields.count - 1;
+}
+
+void event_fields_read(const struct trace *trace, uint32_t event, struct arg_list *list)
+{
+    const struct event_fields *all = &trace->event_fields;
+    const string_id name = column_get_string(&trace->ftrace_event.name, event);
+    const struct event_type *type = &all->types.items[*map_find(&all->type_of_name, MAP_KEY(name, 0)) - 1];
+    const uint32_t row = column_get_row(&trace->ftrace_event.field_row, event);
+
+    for (size_t i = 0; i < type->fields.count; i++) {
+        const struct event_field *field = &type->fields.items[i];
+        const int64_t cell = column_get(&field->values, row);
+        struct arg arg = {.key = string_get(&trace->strings, field->name), .kind = field->kind, .integer = cell};
+
+        if (cell == CELL_NULL)
+            continue;
+        if (field->kind == ARG_STRING)
+            arg.text = string_get(&trace->strings, cell_to_string(cell));
+        else if (field->kind == ARG_REAL)
+            arg.real = cell_to_real(cell);
+        arg_list_add(list, arg);
+    }
+}
+
+static void for_each_column(struct event_fields *all, void (*visit)(struct column *))
+{
+    for (size_t type = 0; type < all->types.count; type++)
+        for (size_t field = 0; field < all->types.items[type].fields.count; field++)
+            visit(&all->types.items[type].fields.items[field].values);
+}
+
+void event_fields_freeze(struct event_fields *fields)
+{
+    for_each_column(fields, column_freeze);
+}
+
+void event_fields_free(struct event_fields *fields)
+{
+    for_each_column(fields, column_free);
+    for (size_t type = 0; type < fields->types.count; type++)
+        vector_free(&fields->types.items[type].fields);
+    vector_free(&fields->types);
+    map_free(&fields->type_of_name);
+}

@@ -1,0 +1,37 @@
+/* The fields of kernel events: one small table for each event name, with a column for each field.
+ * ftrace_event.name says which table, and ftrace_event.field_row which row. */
+#pragma once
+
+#include "model/arg_list.h"
+#include "model/column.h"
+#include "model/map.h"
+
+struct trace;
+
+struct event_field {
+    string_id name;
+    enum arg_kind kind; /* text is held as string ids, reals as cell_of_real() gives them */
+    struct column values; /* CELL_NULL where an event lacks the field */
+};
+
+struct event_type {
+    string_id name;
+    uint32_t rows;
+    VECTOR(struct event_field) fields;
+};
+
+struct event_fields {
+    VECTOR(struct event_type) types;
+    struct map type_of_name;
+};
+
+/* The number of the type with this name, which is added if new. */
+uint32_t event_type_intern(struct trace *trace, struct bytes name);
+/* The place of this field in its type, which is added if new. One name may have a field of each kind. */
+uint32_t event_field_intern(struct trace *trace, uint32_t type, struct bytes name, enum arg_kind kind);
+
+/* Adds the fields of one row of ftrace_event to `list`. */
+void event_fields_read(const struct trace *trace, uint32_t event, struct arg_list *list);
+
+void event_fields_freeze(struct event_fields *fields);
+void event_fields_free(struct event_fields *fields);

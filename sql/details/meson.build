@@ -1,0 +1,2 @@
+sql_sources += files()
+sql_files += files()

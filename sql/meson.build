@@ -1,0 +1,20 @@
+sql_sources = files()
+sql_dependencies = [model, sqlite]
+# Each of these becomes C strings, declared in "sql/statements.h": see scripts/embed_sql.py.
+sql_files = files()
+
+foreach folder : ['details', 'events', 'timeline', 'triage']
+  subdir(folder)
+endforeach
+
+statements = custom_target(
+  input: sql_files,
+  output: ['statements.c', 'statements.h'],
+  command: [python, files('../scripts/embed_sql.py'), '@OUTPUT@', sql_files],
+)
+
+sql = declare_dependency(
+  link_with: static_library('sql', sql_sources, statements,
+    include_directories: root, implicit_include_directories: false, dependencies: sql_dependencies),
+  sources: statements[1],
+  dependencies: sql_dependencies)
