@@ -24,7 +24,11 @@ static void report_unknown_format(struct error *err)
     struct buffer names = {0};
 
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        buffer_printf(&names, "%s%s", i == 0 ? "" : i + 1 < COUNT_OF(formats) ? ", " : " and ", formats[i]->description);
+        buffer_printf(&names, "%s%s",
+                      i == 0                      ? ""
+                      : i + 1 < COUNT_OF(formats) ? ", "
+                                                  : " and ",
+                      formats[i]->description);
     error_set(err, ERROR_FORMAT, -1, "not a trace in a known format; tracetty reads %s", buffer_text(&names));
     buffer_free(&names);
 }

@@ -3,8 +3,9 @@
 #include "importers/formats.h"
 #include "model/metadata.h"
 
-static const struct stat_info container_damaged = {"container_damaged", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
-                                                   "The compressed file is cut off or damaged; all that came before is shown"};
+static const struct stat_info container_damaged = {
+    "container_damaged", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
+    "The compressed file is cut off or damaged; all that came before is shown"};
 
 static bool report_reading(void *context, uint64_t done, uint64_t total)
 {
@@ -18,7 +19,8 @@ static bool report_ordering(void *context, uint64_t done, uint64_t total)
     return !options->progress || options->progress(options->context, LOAD_ORDERING, done, total);
 }
 
-static struct trace *run_importer(const struct importer *format, struct input *input, const struct load_options *options, struct error *err)
+static struct trace *run_importer(const struct importer *format, struct input *input,
+                                  const struct load_options *options, struct error *err)
 {
     struct import import;
     struct trace *trace = NULL;
@@ -55,7 +57,8 @@ static struct trace *load_input(struct input *input, const struct load_options *
 
 static struct input_options input_options_for(const struct load_options *options)
 {
-    return (struct input_options){.member = options->member, .progress = report_reading, .context = (void *)options};
+    return (struct input_options){
+        .member = options->member, .progress = report_reading, .context = (void *)options};
 }
 
 struct trace *load_file(const char *path, const struct load_options *options, struct error *err)

@@ -4,7 +4,10 @@
 #include "model/error.h"
 #include "model/trace.h"
 
-enum load_phase { LOAD_READING, LOAD_ORDERING };
+enum load_phase {
+    LOAD_READING,
+    LOAD_ORDERING
+};
 
 struct load_options {
     const char *member; /* the entry to read from an archive, or NULL */

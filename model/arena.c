@@ -2,7 +2,11 @@
 
 #include "model/memory.h"
 
-enum { ALIGNMENT = 8, FIRST_PAGE_SIZE = 1024, LARGEST_PAGE_SIZE = 64 * 1024 };
+enum {
+    ALIGNMENT = 8,
+    FIRST_PAGE_SIZE = 1024,
+    LARGEST_PAGE_SIZE = 64 * 1024
+};
 
 struct arena_page {
     struct arena_page *older;

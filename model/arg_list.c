@@ -6,7 +6,9 @@
 #include "model/string_pool.h"
 
 /* Up to this many args, comparing every pair is quicker than hashing. */
-enum { SHORT_LIST = 24 };
+enum {
+    SHORT_LIST = 24
+};
 
 /* A key split at its first "[index]". */
 struct indexed_key {
@@ -98,7 +100,8 @@ void arg_list_merge_repeats(struct arg_list *list)
     size_t kept = 0;
 
     for (size_t i = 0; i < list->args.count; i++) {
-        const size_t place = list->args.count <= SHORT_LIST ? place_of(args, kept, args[i].key) : string_intern(&seen, args[i].key) - 1;
+        const size_t place = list->args.count <= SHORT_LIST ? place_of(args, kept, args[i].key)
+                                                            : string_intern(&seen, args[i].key) - 1;
         args[place] = args[i];
         kept += place == kept;
     }

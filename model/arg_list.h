@@ -36,7 +36,8 @@ struct arg_list {
 void arg_list_add(struct arg_list *list, struct arg arg);
 /* Where a key occurs twice, keeps the first place and the last value. */
 void arg_list_merge_repeats(struct arg_list *list);
-/* Renumbers arrays in the args from place `first` on, so that they continue those of the same key before it. */
+/* Renumbers arrays in the args from place `first` on, so that they continue those of the same key before it.
+ */
 void arg_list_continue_arrays(struct arg_list *list, size_t first);
 /* NULL if there is none. */
 const struct arg *arg_list_find(const struct arg_list *list, struct bytes key);

@@ -4,7 +4,8 @@
 #include "model/trace.h"
 #include "model/varint.h"
 
-/* An entry is a varint of (key << TAG_BITS | tag), then its value. The first tags are the values of arg_kind. */
+/* An entry is a varint of (key << TAG_BITS | tag), then its value. The first tags are the values of arg_kind.
+ */
 enum entry_tag {
     TAG_INLINE_STRING = ARG_JSON + 1,
     TAG_INLINE_JSON,
@@ -12,7 +13,11 @@ enum entry_tag {
     TAG_SET,
 };
 
-enum { TAG_BITS = 4, ARG_PAGE_SIZE = 64 * 1024, RECENT_SETS = 1 << 14 };
+enum {
+    TAG_BITS = 4,
+    ARG_PAGE_SIZE = 64 * 1024,
+    RECENT_SETS = 1 << 14
+};
 
 struct recent_set {
     uint32_t hash;
@@ -124,7 +129,8 @@ arg_set_id args_store(struct trace *trace, struct buffer *set)
     const uint64_t hash = hash_bytes(entries);
     struct recent_set *recent = &store->recent[(hash >> 32) % RECENT_SETS];
 
-    if (!recent->number || recent->hash != (uint32_t)hash || !bytes_equal(stored_entries(store, recent->number - 1), entries))
+    if (!recent->number || recent->hash != (uint32_t)hash ||
+        !bytes_equal(stored_entries(store, recent->number - 1), entries))
         *recent = (struct recent_set){(uint32_t)hash, append_set(store, entries) + 1};
     set->size = 0;
     return ARG_SET_FIRST_STORED + recent->number - 1;
@@ -155,7 +161,8 @@ void args_annotate(struct trace *trace, struct bytes flat_key, enum arg_annotati
     *recorded = true;
     const uint32_t row = row_add(&table->rows);
     column_set_string(&table->key, row, key);
-    column_set_string(&table->annotation, row, string_intern_text(&trace->strings, annotation == ANNOTATION_UPID ? "upid" : "utid"));
+    column_set_string(&table->annotation, row,
+                      string_intern_text(&trace->strings, annotation == ANNOTATION_UPID ? "upid" : "utid"));
 }
 
 /* Adds the first of `entries` to `list` and drops it. If it refers to a set, returns that instead. */

@@ -48,12 +48,17 @@ void args_add_deferred(struct trace *trace, struct buffer *set, arg_decoder *dec
 /* Adds all of another set, by reference. */
 void args_add_set(struct buffer *set, arg_set_id other);
 
-/* Stores `set` and empties it. ARG_SET_NONE if it was empty. Equal sets often, but not always, share an id. */
+/* Stores `set` and empties it. ARG_SET_NONE if it was empty. Equal sets often, but not always, share an id.
+ */
 arg_set_id args_store(struct trace *trace, struct buffer *set);
-/* The args of both, either of which may be ARG_SET_NONE. The later set's arrays continue the earlier one's. */
+/* The args of both, either of which may be ARG_SET_NONE. The later set's arrays continue the earlier one's.
+ */
 arg_set_id args_merge(struct trace *trace, arg_set_id earlier, arg_set_id later);
 
-enum arg_annotation { ANNOTATION_UPID, ANNOTATION_UTID };
+enum arg_annotation {
+    ANNOTATION_UPID,
+    ANNOTATION_UTID
+};
 
 /* Records in arg_annotation, once, that args with this flat key hold a upid or a utid. */
 void args_annotate(struct trace *trace, struct bytes flat_key, enum arg_annotation annotation);

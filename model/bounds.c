@@ -5,7 +5,8 @@ struct bounds {
 };
 
 /* An empty column if the table has none with `flag`. */
-static const struct column *column_with(const struct trace *trace, const struct table_info *table, enum column_flag flag)
+static const struct column *column_with(const struct trace *trace, const struct table_info *table,
+                                        enum column_flag flag)
 {
     static const struct column empty;
 
@@ -15,7 +16,8 @@ static const struct column *column_with(const struct trace *trace, const struct 
     return &empty;
 }
 
-static void include_block(struct bounds *bounds, const struct column *starts, const struct column *durations, uint32_t block)
+static void include_block(struct bounds *bounds, const struct column *starts, const struct column *durations,
+                          uint32_t block)
 {
     const struct cell_range range = column_block_range(starts, block);
     const int64_t longest = column_block_range(durations, block).high;

@@ -124,7 +124,8 @@ static void set_packed(struct column_block *block, uint32_t index, int64_t cell)
 {
     const uint64_t code = code_of(block, cell);
     const bool fits = cell == CELL_NULL ? block->has_null
-                                        : cell >= block->base && (code < block->mask || (code == block->mask && !block->has_null));
+                                        : cell >= block->base && (code < block->mask ||
+                                                                  (code == block->mask && !block->has_null));
     if (!fits) {
         repack_with(block, index, cell);
     } else if (block->bits) {
@@ -194,7 +195,8 @@ struct cell_range column_block_range(const struct column *column, uint32_t block
 {
     if (block == column->blocks.count && column->open)
         return range_of(column->open);
-    const struct column_block *packed = block < column->blocks.count ? &column->blocks.items[block] : &null_block;
+    const struct column_block *packed =
+        block < column->blocks.count ? &column->blocks.items[block] : &null_block;
     int64_t high;
 
     if (packed->has_null && packed->bits == 0)

@@ -14,7 +14,10 @@
 /* No row: an absent parent, thread, track or slice. */
 #define ROW_NONE UINT32_MAX
 
-enum { BLOCK_SHIFT = 10, BLOCK_ROWS = 1 << BLOCK_SHIFT };
+enum {
+    BLOCK_SHIFT = 10,
+    BLOCK_ROWS = 1 << BLOCK_SHIFT
+};
 
 struct column_block {
     uint8_t *codes; /* BLOCK_ROWS codes of `bits` bits each; a cell is base + code */
@@ -30,7 +33,8 @@ struct column {
     VECTOR(struct column_block) blocks;
 };
 
-/* Bounds on the cells of one block that are not NULL. They need not be tight; low > high if there are none. */
+/* Bounds on the cells of one block that are not NULL. They need not be tight; low > high if there are none.
+ */
 struct cell_range {
     int64_t low, high;
     bool has_null;

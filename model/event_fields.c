@@ -37,7 +37,8 @@ void event_fields_read(const struct trace *trace, uint32_t event, struct arg_lis
     for (size_t i = 0; i < type->fields.count; i++) {
         const struct event_field *field = &type->fields.items[i];
         const int64_t cell = column_get(&field->values, row);
-        struct arg arg = {.key = string_get(&trace->strings, field->name), .kind = field->kind, .integer = cell};
+        struct arg arg = {
+            .key = string_get(&trace->strings, field->name), .kind = field->kind, .integer = cell};
 
         if (cell == CELL_NULL)
             continue;

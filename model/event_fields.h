@@ -10,7 +10,7 @@ struct trace;
 
 struct event_field {
     string_id name;
-    enum arg_kind kind; /* text is held as string ids, reals as cell_of_real() gives them */
+    enum arg_kind kind;   /* text is held as string ids, reals as cell_of_real() gives them */
     struct column values; /* CELL_NULL where an event lacks the field */
 };
 

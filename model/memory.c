@@ -13,7 +13,7 @@ memory_exhausted_handler *memory_on_exhausted(memory_exhausted_handler *handler)
 
 void memory_exhausted(void)
 {
-    atomic_load(&exhausted_handler)();
+    atomic_load (&exhausted_handler)();
     abort();
 }
 

@@ -3,16 +3,20 @@
 
 #include "model/trace.h"
 
-/* A column's macro is not told its table, so each table's list is made in a function where `table` is a type. */
-#define AS_COLUMN_INFO(name, kind, flags, description) {#name, COLUMN_##kind, flags, offsetof(table, name), description},
-#define AS_ALIAS_INFO(name, other, description) {#name, COLUMN_ROW, COLUMN_ALIAS, offsetof(table, other), description},
-#define AS_TABLE_FUNCTION(name, COLUMNS, description) \
-    static const struct table_info *name##_info(void) \
-    { \
-        typedef struct name##_table table; \
-        static const struct column_info columns[] = {COLUMNS(AS_COLUMN_INFO, AS_ALIAS_INFO)}; \
-        static const struct table_info info = {#name, description, columns, COUNT_OF(columns), offsetof(struct trace, name)}; \
-        return &info; \
+/* A column's macro is not told its table, so each table's list is made in a function where `table` is a type.
+ */
+#define AS_COLUMN_INFO(name, kind, flags, description) \
+    {#name, COLUMN_##kind, flags, offsetof(table, name), description},
+#define AS_ALIAS_INFO(name, other, description) \
+    {#name, COLUMN_ROW, COLUMN_ALIAS, offsetof(table, other), description},
+#define AS_TABLE_FUNCTION(name, COLUMNS, description)                                          \
+    static const struct table_info *name##_info(void)                                          \
+    {                                                                                          \
+        typedef struct name##_table table;                                                     \
+        static const struct column_info columns[] = {COLUMNS(AS_COLUMN_INFO, AS_ALIAS_INFO)};  \
+        static const struct table_info info = {#name, description, columns, COUNT_OF(columns), \
+                                               offsetof(struct trace, name)};                  \
+        return &info;                                                                          \
     }
 #define AS_FUNCTION_NAME(name, COLUMNS, description) name##_info,
 

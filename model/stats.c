@@ -90,8 +90,10 @@ static int compare_counters(const void *left, const void *right)
 
 void stats_fill_table(struct trace *trace)
 {
-    static const char *const severities[] = {[STAT_INFO] = "info", [STAT_DATA_LOSS] = "data_loss", [STAT_ERROR] = "error"};
-    static const char *const sources[] = {[STAT_FOUND_ON_LOADING] = "analysis", [STAT_FROM_RECORDER] = "trace"};
+    static const char *const severities[] = {
+        [STAT_INFO] = "info", [STAT_DATA_LOSS] = "data_loss", [STAT_ERROR] = "error"};
+    static const char *const sources[] = {
+        [STAT_FOUND_ON_LOADING] = "analysis", [STAT_FROM_RECORDER] = "trace"};
     struct stat_counters *counters = &trace->stat_counters;
     struct stats_table *table = &trace->stats;
     struct string_pool *strings = &trace->strings;
@@ -105,7 +107,8 @@ void stats_fill_table(struct trace *trace)
 
         column_set_string(&table->name, row, string_intern_text(strings, counter->stat->name));
         column_set(&table->idx, row, counter->index == STAT_NO_INDEX ? CELL_NULL : counter->index);
-        column_set_string(&table->severity, row, string_intern_text(strings, severities[counter->stat->severity]));
+        column_set_string(&table->severity, row,
+                          string_intern_text(strings, severities[counter->stat->severity]));
         column_set_string(&table->source, row, string_intern_text(strings, sources[counter->stat->source]));
         column_set(&table->value, row, counter->value);
         column_set_string(&table->description, row, string_intern_text(strings, counter->stat->description));

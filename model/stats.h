@@ -14,8 +14,15 @@
 
 struct trace;
 
-enum stat_severity { STAT_INFO, STAT_DATA_LOSS, STAT_ERROR };
-enum stat_source { STAT_FOUND_ON_LOADING, STAT_FROM_RECORDER };
+enum stat_severity {
+    STAT_INFO,
+    STAT_DATA_LOSS,
+    STAT_ERROR
+};
+enum stat_source {
+    STAT_FOUND_ON_LOADING,
+    STAT_FROM_RECORDER
+};
 
 struct stat_info {
     const char *name; /* Perfetto's, where it has the same counter */
@@ -31,8 +38,8 @@ void stats_add(struct trace *trace, const struct stat_info *stat, int64_t count)
 void stats_add_indexed(struct trace *trace, const struct stat_info *stat, int64_t index, int64_t count);
 void stats_set_indexed(struct trace *trace, const struct stat_info *stat, int64_t index, int64_t value);
 /* Adds one. The first call's text, such as "first at line 12", becomes the row's `detail`. */
-__attribute__((format(printf, 4, 5))) void stats_note(struct trace *trace, const struct stat_info *stat, int64_t index,
-                                                      const char *format, ...);
+__attribute__((format(printf, 4, 5))) void stats_note(struct trace *trace, const struct stat_info *stat,
+                                                      int64_t index, const char *format, ...);
 
 struct stat_counters {
     pthread_mutex_t lock;

@@ -9,7 +9,11 @@
 /* The duration of what had not ended when the trace did. */
 #define DURATION_UNKNOWN (-1)
 
-enum { NS_PER_US = 1000, NS_PER_MS = 1000000, NS_PER_S = 1000000000 };
+enum {
+    NS_PER_US = 1000,
+    NS_PER_MS = 1000000,
+    NS_PER_S = 1000000000
+};
 
 static inline bool time_is_valid(int64_t ts)
 {
@@ -32,6 +36,7 @@ static inline int64_t time_subtract(int64_t a, int64_t b)
 static inline int64_t time_multiply(int64_t count, int64_t unit)
 {
     int64_t product;
-    return __builtin_mul_overflow(count, unit, &product) ? ((count < 0) != (unit < 0) ? -INT64_MAX : INT64_MAX)
-                                                         : product;
+    return __builtin_mul_overflow(count, unit, &product)
+               ? ((count < 0) != (unit < 0) ? -INT64_MAX : INT64_MAX)
+               : product;
 }

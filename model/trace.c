@@ -13,10 +13,10 @@ struct trace *trace_new(void)
 static void for_each_column(struct trace *trace, void (*visit)(struct column *))
 {
 #define VISIT_COLUMN(name, kind, flags, description) visit(&table->name);
-#define VISIT_TABLE(name, COLUMNS, description) \
-    { \
+#define VISIT_TABLE(name, COLUMNS, description)    \
+    {                                              \
         struct name##_table *table = &trace->name; \
-        COLUMNS(VISIT_COLUMN, AS_NO_MEMBER) \
+        COLUMNS(VISIT_COLUMN, AS_NO_MEMBER)        \
     }
     TRACE_TABLES(VISIT_TABLE)
 }

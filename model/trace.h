@@ -11,14 +11,15 @@
 #include "model/tables/timeline.h"
 #include "model/time.h"
 
-#define TRACE_TABLES(TABLE) SYSTEM_TABLES(TABLE) KERNEL_TABLES(TABLE) TIMELINE_TABLES(TABLE) PERFETTO_TABLES(TABLE)
+#define TRACE_TABLES(TABLE) \
+    SYSTEM_TABLES(TABLE) KERNEL_TABLES(TABLE) TIMELINE_TABLES(TABLE) PERFETTO_TABLES(TABLE)
 
 #define AS_COLUMN_MEMBER(name, kind, flags, description) struct column name;
 #define AS_NO_MEMBER(name, other, description)
 #define AS_TABLE_STRUCT(name, COLUMNS, description) \
-    struct name##_table { \
-        uint32_t rows; \
-        COLUMNS(AS_COLUMN_MEMBER, AS_NO_MEMBER) \
+    struct name##_table {                           \
+        uint32_t rows;                              \
+        COLUMNS(AS_COLUMN_MEMBER, AS_NO_MEMBER)     \
     };
 #define AS_TABLE_MEMBER(name, COLUMNS, description) struct name##_table name;
 
@@ -52,7 +53,8 @@ static inline uint32_t table_rows(const struct trace *trace, const struct table_
     return *(const uint32_t *)((const char *)trace + table->offset);
 }
 
-static inline const struct column *table_column(const struct trace *trace, const struct table_info *table, const struct column_info *column)
+static inline const struct column *table_column(const struct trace *trace, const struct table_info *table,
+                                                const struct column_info *column)
 {
     return (const struct column *)((const char *)trace + table->offset + column->offset);
 }

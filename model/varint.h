@@ -3,7 +3,9 @@
 
 #include "model/buffer.h"
 
-enum { VARINT_MAX_SIZE = 10 };
+enum {
+    VARINT_MAX_SIZE = 10
+};
 
 /* Writes at most VARINT_MAX_SIZE bytes and returns the place after them. */
 static inline uint8_t *varint_write(uint8_t *out, uint64_t value)

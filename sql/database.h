@@ -12,6 +12,7 @@ struct database;
 struct database *database_open(const struct trace *trace, struct error *err);
 void database_close(struct database *database);
 
-/* Prepares the next statement of `*sql` and moves `*sql` past it. `*statement` is NULL when there is none left.
- * The caller steps and finalizes it. */
-bool database_prepare(struct database *database, const char **sql, sqlite3_stmt **statement, struct error *err);
+/* Prepares the next statement of `*sql` and moves `*sql` past it. `*statement` is NULL when there is none
+ * left. The caller steps and finalizes it. */
+bool database_prepare(struct database *database, const char **sql, sqlite3_stmt **statement,
+                      struct error *err);

@@ -1,7 +1,7 @@
 sql_sources = files()
 sql_dependencies = [model, sqlite]
 # Each of these becomes C strings, declared in "sql/statements.h": see scripts/embed_sql.py.
-sql_files = files()
+sql_files = files('trace.sql')
 
 foreach folder : ['details', 'events', 'timeline', 'triage']
   subdir(folder)

@@ -5,7 +5,9 @@
 #include "tui/cli/help.h"
 #include "tui/cli/report.h"
 
-enum { EXIT_WRONG_CALL = 2 };
+enum {
+    EXIT_WRONG_CALL = 2
+};
 
 static bool run(const struct invocation *invocation, struct error *err)
 {

@@ -5,7 +5,8 @@
 const struct stat_info stat_trace_cut_off = {"trace_cut_off", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
                                              "The file is cut off; all that came before the cut is shown"};
 
-static const struct stat_info time_out_of_range = {"timestamp_out_of_range", STAT_ERROR, STAT_FOUND_ON_LOADING,
+static const struct stat_info time_out_of_range = {"timestamp_out_of_range", STAT_ERROR,
+                                                   STAT_FOUND_ON_LOADING,
                                                    "Events with a time beyond 146 years were skipped"};
 
 void import_start(struct import *import, struct input *input)

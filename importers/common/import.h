@@ -1,5 +1,5 @@
-/* What a format's reader is, and what it is given. A reader only decodes: it pushes records to the sorter, and
- * its handlers pass them to the trackers that every format shares. */
+/* What a format's reader is, and what it is given. A reader only decodes: it pushes records to the sorter,
+ * and its handlers pass them to the trackers that every format shares. */
 #pragma once
 
 #include "importers/common/input/input.h"
@@ -27,15 +27,21 @@ struct import {
     struct kernel *kernel;
 };
 
-enum match { MATCH_NO, MATCH_MAYBE, MATCH_SURE };
+enum match {
+    MATCH_NO,
+    MATCH_MAYBE,
+    MATCH_SURE
+};
 
-enum { PROBE_SIZE = 64 * 1024 };
+enum {
+    PROBE_SIZE = 64 * 1024
+};
 
 struct importer {
     const char *name;        /* the trace_type in the metadata table */
     const char *description; /* as listed to the user */
-    /* Judges the first PROBE_SIZE bytes (fewer if the input is shorter), never the file's name. The best match
-     * wins, and among equals the first in the list. */
+    /* Judges the first PROBE_SIZE bytes (fewer if the input is shorter), never the file's name. The best
+     * match wins, and among equals the first in the list. */
     enum match (*probe)(struct bytes head);
     void *(*open)(struct import *import);
     /* The first phase: reads import->input to its end. A damaged record or a cut-off end is counted, not

@@ -11,7 +11,8 @@ void wire_add_field(struct buffer *out, const struct wire_field *field)
         buffer_add_varint(out, field->bytes.size);
         buffer_add(out, field->bytes);
     } else {
-        buffer_add(out, bytes_of(&little_endian, field->type == WIRE_FIXED64 ? sizeof(uint64_t) : sizeof(uint32_t)));
+        buffer_add(
+            out, bytes_of(&little_endian, field->type == WIRE_FIXED64 ? sizeof(uint64_t) : sizeof(uint32_t)));
     }
 }
 

@@ -6,4 +6,5 @@ static enum match probe(struct bytes head)
     return MATCH_NO;
 }
 
-const struct importer ftrace_text_importer = {.name = "systrace", .description = "kernel text (ftrace, atrace, systrace, perf script)", .probe = probe};
+const struct importer ftrace_text_importer = {
+    .name = "systrace", .description = "kernel text (ftrace, atrace, systrace, perf script)", .probe = probe};

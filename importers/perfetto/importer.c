@@ -6,4 +6,5 @@ static enum match probe(struct bytes head)
     return MATCH_NO;
 }
 
-const struct importer perfetto_importer = {.name = "proto", .description = "Perfetto protobuf", .probe = probe};
+const struct importer perfetto_importer = {
+    .name = "proto", .description = "Perfetto protobuf", .probe = probe};

@@ -8,12 +8,12 @@
 struct perfetto_reader;
 
 struct packet {
-    struct bytes bytes;   /* the whole TracePacket */
-    uint64_t offset;      /* in the input, for messages */
+    struct bytes bytes; /* the whole TracePacket */
+    uint64_t offset;    /* in the input, for messages */
     bool has_ts;
-    int64_t ts;           /* in the trace's clock */
+    int64_t ts; /* in the trace's clock */
     uint32_t sequence_id;
-    int32_t trusted_pid;  /* 0 if absent */
+    int32_t trusted_pid; /* 0 if absent */
     struct sequence *sequence;
 };
 
@@ -33,5 +33,6 @@ extern const struct packet_module *const android_modules[];
 
 /* The encoded entry with this iid in a field of the sequence's InternedData; NULL data if there is none. */
 struct bytes sequence_interned(const struct sequence *sequence, uint32_t field, uint64_t iid);
-/* From a reading of a built-in clock to the trace's time. False, after counting it, if that is not possible. */
+/* From a reading of a built-in clock to the trace's time. False, after counting it, if that is not possible.
+ */
 bool perfetto_to_trace_time(struct perfetto_reader *reader, uint32_t clock_id, int64_t reading, int64_t *ts);

@@ -11,9 +11,9 @@ void assert_load_fails(struct bytes stored, const char *expected);
 /* The rows of all statements, as "a|b\nc|NULL", with no newline at the end. Free the result. */
 char *test_query(const struct trace *trace, const char *sql);
 
-#define assert_query(trace, sql, expected) \
-    do { \
+#define assert_query(trace, sql, expected)          \
+    do {                                            \
         char *const rows_ = test_query(trace, sql); \
-        assert_string_equal(rows_, expected); \
-        free(rows_); \
+        assert_string_equal(rows_, expected);       \
+        free(rows_);                                \
     } while (0)

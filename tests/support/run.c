@@ -30,14 +30,16 @@ static struct run_result run(const char *program, struct bytes standard_input, c
         vector_push(&words, *arguments);
     while (*arguments++);
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, scratch_write("standard-input", standard_input), O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, scratch_write("standard-input", standard_input),
+                                     O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out, O_WRONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err, O_WRONLY, 0);
     assert_int_equal(posix_spawn(&child, program, &actions, NULL, (char *const *)words.items, environ), 0);
     assert_int_equal(waitpid(child, &status, 0), child);
     posix_spawn_file_actions_destroy(&actions);
     vector_free(&words);
-    return (struct run_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), text_of_file(out), text_of_file(err)};
+    return (struct run_result){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                               text_of_file(out), text_of_file(err)};
 }
 
 static const char *program_path(void)

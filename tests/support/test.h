@@ -11,9 +11,9 @@
 #include "model/buffer.h"
 #include "tests/support/random.h"
 
-#define assert_contains(text, part) \
-    do { \
-        const char *const whole_ = (text); \
-        if (!strstr(whole_, (part))) \
+#define assert_contains(text, part)                            \
+    do {                                                       \
+        const char *const whole_ = (text);                     \
+        if (!strstr(whole_, (part)))                           \
             fail_msg("\"%s\" is not in:\n%s", (part), whole_); \
     } while (0)

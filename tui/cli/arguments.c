@@ -6,8 +6,14 @@
 #include "model/buffer.h"
 
 /* What getopt_long() returns for an operand, and for the first option without a letter. */
-enum { OPERAND = 1, FIRST_LONG_OPTION = 256 };
-enum { LONGEST_COMPARED_WORD = 32, MOST_TYPING_MISTAKES = 2 };
+enum {
+    OPERAND = 1,
+    FIRST_LONG_OPTION = 256
+};
+enum {
+    LONGEST_COMPARED_WORD = 32,
+    MOST_TYPING_MISTAKES = 2
+};
 
 const char *invocation_option(const struct invocation *invocation, const char *name)
 {
@@ -108,13 +114,16 @@ static bool parse_options(int count, char **words, struct invocation *invocation
 
     buffer_add_text(&letters, "-:");
     for (size_t i = 0; (option = command_option_at(invocation->command, i)); i++) {
-        vector_push(&long_options, (struct option){option->name, option->value ? required_argument : no_argument, NULL, code_of(option, i)});
+        vector_push(&long_options,
+                    (struct option){option->name, option->value ? required_argument : no_argument, NULL,
+                                    code_of(option, i)});
         if (option->letter)
             buffer_printf(&letters, "%c%s", option->letter, option->value ? ":" : "");
     }
     vector_push(&long_options, (struct option){0});
     optind = 0;
-    for (int code; parsed && (code = getopt_long(count, words, buffer_text(&letters), long_options.items, NULL)) != -1;)
+    for (int code;
+         parsed && (code = getopt_long(count, words, buffer_text(&letters), long_options.items, NULL)) != -1;)
         parsed = take(invocation, code, words[optind - 1], err);
     for (int i = optind; i < count; i++)
         vector_push(&invocation->operands, words[i]);
@@ -130,9 +139,11 @@ bool arguments_parse(int count, char **words, struct invocation *invocation, str
 
     *invocation = (struct invocation){.command = command};
     if (!named && count > 1 && words[1][0] != '-' && access(words[1], F_OK) != 0) {
-        const struct command *meant = strpbrk(words[1], "./") ? NULL : nearest_command(words[1], MOST_TYPING_MISTAKES);
+        const struct command *meant =
+            strpbrk(words[1], "./") ? NULL : nearest_command(words[1], MOST_TYPING_MISTAKES);
         if (meant)
-            return fail_with(err, ERROR_USAGE, "'%s' is neither a file nor a command; did you mean '%s'?", words[1], meant->name);
+            return fail_with(err, ERROR_USAGE, "'%s' is neither a file nor a command; did you mean '%s'?",
+                             words[1], meant->name);
     }
     if (!parse_options(count - (named != NULL), words + (named != NULL), invocation, err))
         return false;
@@ -141,6 +152,7 @@ bool arguments_parse(int count, char **words, struct invocation *invocation, str
     if (invocation->operands.count < command->least_operands)
         return fail_with(err, ERROR_USAGE, "expected %s", command->operands);
     if (invocation->operands.count > command->most_operands)
-        return fail_with(err, ERROR_USAGE, "unexpected argument '%s'", invocation->operands.items[command->most_operands]);
+        return fail_with(err, ERROR_USAGE, "unexpected argument '%s'",
+                         invocation->operands.items[command->most_operands]);
     return true;
 }

@@ -1,5 +1,5 @@
-/* A subcommand is one descriptor and one line in commands.c. The descriptor drives argument parsing, --help, the
- * man page and shell completion. */
+/* A subcommand is one descriptor and one line in commands.c. The descriptor drives argument parsing, --help,
+ * the man page and shell completion. */
 #pragma once
 
 #include "model/error.h"
@@ -25,7 +25,8 @@ struct command {
     const char *const *examples;          /* whole command lines, ending with NULL */
     /* It calls invocation_load_trace(), and so takes --member, and --from and --to unless it has its own. */
     bool loads_trace;
-    /* After false, main() prints `err`, unless its message is empty, and chooses the exit status by its kind. */
+    /* After false, main() prints `err`, unless its message is empty, and chooses the exit status by its kind.
+     */
     bool (*run)(const struct invocation *invocation, struct error *err);
 };
 
@@ -43,7 +44,8 @@ struct invocation {
 /* The last value given for the option, "" for a flag, or NULL if it was not given. */
 const char *invocation_option(const struct invocation *invocation, const char *name);
 
-extern const struct command view_command, query_command, summary_command, why_command, export_command, redact_command;
+extern const struct command view_command, query_command, summary_command, why_command, export_command,
+    redact_command;
 
 /* The commands in turn, the viewer first; NULL after the last. */
 const struct command *command_at(size_t index);

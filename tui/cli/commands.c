@@ -25,7 +25,8 @@ const struct command_option *command_option_at(const struct command *command, si
     for (const struct command_option *own = command->options; own && own->name; own++)
         if (index-- == 0)
             return own;
-    for (const struct command_option *shared = loading_options; command->loads_trace && shared->name; shared++)
+    for (const struct command_option *shared = loading_options; command->loads_trace && shared->name;
+         shared++)
         if (!has_own_option(command, shared->name) && index-- == 0)
             return shared;
     return index == 0 ? &help_option : NULL;

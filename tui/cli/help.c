@@ -1,6 +1,9 @@
 #include "tui/cli/help.h"
 
-enum { LINE_WIDTH = 79, HELP_COLUMN = 28 };
+enum {
+    LINE_WIDTH = 79,
+    HELP_COLUMN = 28
+};
 
 static void write_wrapped(FILE *out, const char *text, int indent)
 {
@@ -29,7 +32,8 @@ static void write_option(FILE *out, const struct command_option *option)
 {
     int column = option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "      ");
 
-    column += fprintf(out, "--%s%s%s", option->name, option->value ? " " : "", option->value ? option->value : "");
+    column +=
+        fprintf(out, "--%s%s%s", option->name, option->value ? " " : "", option->value ? option->value : "");
     write_beside(out, column, option->help);
 }
 
@@ -56,7 +60,8 @@ void help_write(FILE *out, const struct command *command)
 
     fputs("Usage: ", out);
     help_write_name(out, command);
-    fprintf(out, " [OPTION]... %s\n%s\n", command->operands, is_program ? "       tracetty COMMAND [OPTION]... TRACE ...\n" : "");
+    fprintf(out, " [OPTION]... %s\n%s\n", command->operands,
+            is_program ? "       tracetty COMMAND [OPTION]... TRACE ...\n" : "");
     write_wrapped(out, command->description ? command->description : command->summary, 0);
     if (is_program)
         write_other_commands(out);

@@ -7,7 +7,8 @@ const struct command_option loading_options[] = {
     {0},
 };
 
-struct trace *invocation_load_trace(const struct invocation *invocation, enum load_warnings warnings, struct error *err)
+struct trace *invocation_load_trace(const struct invocation *invocation, enum load_warnings warnings,
+                                    struct error *err)
 {
     const struct load_options options = {.member = invocation_option(invocation, "member")};
 

@@ -12,4 +12,5 @@ enum load_warnings {
 };
 
 /* The trace in the first operand. NULL on failure. */
-struct trace *invocation_load_trace(const struct invocation *invocation, enum load_warnings warnings, struct error *err);
+struct trace *invocation_load_trace(const struct invocation *invocation, enum load_warnings warnings,
+                                    struct error *err);

@@ -7,7 +7,9 @@
 
 #include "model/buffer.h"
 
-enum { READ_SIZE = 256 * 1024 };
+enum {
+    READ_SIZE = 256 * 1024
+};
 
 struct input {
     int fd; /* -1 once everything is in the buffer */
@@ -69,7 +71,8 @@ struct bytes input_peek(struct input *input, size_t wanted)
             error_set(&input->failure, ERROR_IO, -1, "%s", strerror(errno));
         buffer->size += (size_t)MAX_OF(got, 0);
         input->read_size += (size_t)MAX_OF(got, 0);
-        if (input->options.progress && !input->options.progress(input->options.context, input->read_size, input->total_size))
+        if (input->options.progress &&
+            !input->options.progress(input->options.context, input->read_size, input->total_size))
             error_set(&input->failure, ERROR_CANCELLED, -1, "stopped");
         if (got == 0 || input->failure.kind)
             stop_reading(input);

@@ -1,5 +1,5 @@
-/* What kernel events mean, for every format. A format names its event types and fields while reading, and then
- * pushes one record for each event. */
+/* What kernel events mean, for every format. A format names its event types and fields while reading, and
+ * then pushes one record for each event. */
 #pragma once
 
 #include "importers/common/import.h"
@@ -26,5 +26,6 @@ struct kernel *kernel_new(struct import *import);
 void kernel_finish(struct kernel *kernel);
 void kernel_free(struct kernel *kernel);
 
-/* A stream for kernel_event records. One stream for the whole file keeps the file's order among equal times. */
+/* A stream for kernel_event records. One stream for the whole file keeps the file's order among equal times.
+ */
 struct stream *kernel_add_stream(struct kernel *kernel);

@@ -1,6 +1,8 @@
 #include "importers/common/sorter/merge.h"
 
-enum { BATCH_SIZE = 128 * 1024 };
+enum {
+    BATCH_SIZE = 128 * 1024
+};
 
 struct heap_entry {
     int64_t ts;
@@ -119,7 +121,8 @@ void merge_fill(struct merge *merge, struct buffer *batch)
         const struct bytes record = run->next.bytes;
         struct batch_entry *entry = (void *)buffer_room(batch, batch_entry_size(record.size));
 
-        /* Trackers rely on time never going back, even if a damaged batch held an event before its own time. */
+        /* Trackers rely on time never going back, even if a damaged batch held an event before its own time.
+         */
         merge->now = MAX_OF(merge->now, run->next.ts);
         *entry = (struct batch_entry){merge->now, &run->stream->sink, record.size};
         memcpy(entry + 1, record.data, record.size);

@@ -1,9 +1,12 @@
-/* The sorter's second phase: the merge thread fills batches, and the loading thread hands out their records. */
+/* The sorter's second phase: the merge thread fills batches, and the loading thread hands out their records.
+ */
 #include <pthread.h>
 
 #include "importers/common/sorter/merge.h"
 
-enum { BATCHES = 8 };
+enum {
+    BATCHES = 8
+};
 
 struct batch {
     struct buffer entries; /* empty after the last record */
@@ -24,7 +27,8 @@ static void announce(struct pipeline *pipeline, uint64_t *count)
     pthread_mutex_lock(&pipeline->lock);
     ++*count;
     /* A waiting merge thread is woken only when it has room for several batches, as each wake-up is slow. */
-    const bool worth_waking = count == &pipeline->filled || pipeline->filled - pipeline->handled <= BATCHES / 2;
+    const bool worth_waking =
+        count == &pipeline->filled || pipeline->filled - pipeline->handled <= BATCHES / 2;
     pthread_mutex_unlock(&pipeline->lock);
     if (worth_waking)
         pthread_cond_signal(&pipeline->changed);
@@ -56,7 +60,8 @@ static void *fill_batches(void *argument)
     bool more = true;
 
     for (struct batch *batch; more && (batch = wait_for_room(pipeline));) {
-        struct buffer entries = batch->entries; /* a copy keeps the writes off the other thread's cache lines */
+        struct buffer entries =
+            batch->entries; /* a copy keeps the writes off the other thread's cache lines */
 
         merge_fill(&pipeline->merge, &entries);
         *batch = (struct batch){entries, pipeline->merge.done_size};

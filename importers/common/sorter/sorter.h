@@ -9,8 +9,8 @@
  *
  * A deferred stream moves decoding to the second phase, beside the trackers. Its record is a batch of raw
  * events, pushed with a time no later than any of them. When that time comes, its handler runs on the MERGE
- * thread and pushes the events to ordinary streams. It must not touch the model (stats.h excepted) or anything
- * that ordinary handlers change. Ordinary handlers must not push. */
+ * thread and pushes the events to ordinary streams. It must not touch the model (stats.h excepted) or
+ * anything that ordinary handlers change. Ordinary handlers must not push. */
 #pragma once
 
 #include "model/bytes.h"

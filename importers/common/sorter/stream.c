@@ -4,7 +4,8 @@
 
 enum {
     CHUNK_SIZE = 32 * 1024,
-    /* A step back in time ends the chunk if it has this many records; fewer are cheaper to sort than to merge. */
+    /* A step back in time ends the chunk if it has this many records; fewer are cheaper to sort than to
+     * merge. */
     SHORTEST_RUN = 48,
     /* A record this large is a chunk by itself, which saves a copy. */
     LARGE_RECORD = 2048,
@@ -45,7 +46,9 @@ struct stream *sorter_add_stream(struct sorter *sorter, record_handler *handler,
 {
     struct stream *stream = memory_allocate(1, sizeof *stream);
 
-    *stream = (struct stream){.sorter = sorter, .sink = {.handler = handler, .context = context}, .number = (uint32_t)sorter->streams.count + 1};
+    *stream = (struct stream){.sorter = sorter,
+                              .sink = {.handler = handler, .context = context},
+                              .number = (uint32_t)sorter->streams.count + 1};
     vector_push(&sorter->streams, stream);
     return stream;
 }
@@ -98,7 +101,8 @@ static void add_chunk(struct stream *stream, struct chunk *chunk, int64_t first_
         const uint64_t rank = stream->deferred ? 0 : stream->number;
 
         stream->run = memory_allocate(1, sizeof *stream->run);
-        *stream->run = (struct run){.stream = stream, .order = rank << RUN_NUMBER_BITS | sorter->run_count++, .first = chunk};
+        *stream->run = (struct run){
+            .stream = stream, .order = rank << RUN_NUMBER_BITS | sorter->run_count++, .first = chunk};
         vector_push(&sorter->new_runs, stream->run);
     }
     stream->run->last = chunk;
@@ -125,7 +129,8 @@ static void sort_gathered(struct stream *stream)
     for (uint32_t i = 0; i < stream->gathered_count; i++)
         previous = records[i] = record_at(record_end(previous), previous.ts);
     qsort(records, stream->gathered_count, sizeof *records, compare_records);
-    uint8_t *out = buffer_room(&sorted, stream->gathered.size + (size_t)stream->gathered_count * VARINT_MAX_SIZE);
+    uint8_t *out =
+        buffer_room(&sorted, stream->gathered.size + (size_t)stream->gathered_count * VARINT_MAX_SIZE);
 
     stream->first_ts = records[0].ts;
     stream->last_ts = 0;
@@ -173,7 +178,8 @@ static void push_large(struct stream *stream, int64_t ts, struct bytes head, str
     add_chunk(stream, chunk, ts, ts);
 }
 
-__attribute__((always_inline)) static inline void push(struct stream *stream, int64_t ts, struct bytes head, struct bytes tail)
+__attribute__((always_inline)) static inline void push(struct stream *stream, int64_t ts, struct bytes head,
+                                                       struct bytes tail)
 {
     struct buffer *gathered = &stream->gathered;
 
@@ -190,7 +196,8 @@ __attribute__((always_inline)) static inline void push(struct stream *stream, in
         push_large(stream, ts, head, tail);
         return;
     }
-    if (gathered->size >= CHUNK_SIZE || (ts < stream->last_ts && stream->in_order && stream->gathered_count >= SHORTEST_RUN))
+    if (gathered->size >= CHUNK_SIZE ||
+        (ts < stream->last_ts && stream->in_order && stream->gathered_count >= SHORTEST_RUN))
         close_chunk(stream);
     if (stream->gathered_count++ == 0) {
         stream->first_ts = ts;

@@ -4,7 +4,9 @@
 #include "importers/common/sorter/sorter.h"
 #include "model/varint.h"
 
-enum { CACHE_LINE_SIZE = 64 };
+enum {
+    CACHE_LINE_SIZE = 64
+};
 
 /* A record is stored as its time less the previous one's (zigzag), its size, and its bytes. */
 struct chunk {

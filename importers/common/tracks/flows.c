@@ -1,11 +1,14 @@
 #include "importers/common/tracks/flows.h"
 
-static const struct stat_info no_enclosing_slice = {"flow_no_enclosing_slice", STAT_INFO, STAT_FOUND_ON_LOADING,
+static const struct stat_info no_enclosing_slice = {"flow_no_enclosing_slice", STAT_INFO,
+                                                    STAT_FOUND_ON_LOADING,
                                                     "Flow events outside any slice were skipped"};
-static const struct stat_info step_without_start = {"flow_step_without_start", STAT_INFO, STAT_FOUND_ON_LOADING,
-                                                    "Steps of flows whose start is not in the trace were skipped"};
-static const struct stat_info end_without_start = {"flow_end_without_start", STAT_INFO, STAT_FOUND_ON_LOADING,
-                                                   "Ends of flows whose start is not in the trace were skipped"};
+static const struct stat_info step_without_start = {
+    "flow_step_without_start", STAT_INFO, STAT_FOUND_ON_LOADING,
+    "Steps of flows whose start is not in the trace were skipped"};
+static const struct stat_info end_without_start = {
+    "flow_end_without_start", STAT_INFO, STAT_FOUND_ON_LOADING,
+    "Ends of flows whose start is not in the trace were skipped"};
 
 struct waiting_end {
     struct flow_key key;

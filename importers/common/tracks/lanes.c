@@ -1,6 +1,8 @@
 #include "importers/common/tracks/lanes.h"
 
-enum { WORD_BITS = 64 };
+enum {
+    WORD_BITS = 64
+};
 
 struct lane {
     uint32_t track;
@@ -9,7 +11,7 @@ struct lane {
 
 struct lane_group {
     VECTOR(struct lane) lanes;
-    VECTOR(uint64_t) held; /* a bit for each lane */
+    VECTOR(uint64_t) held;  /* a bit for each lane */
     size_t first_free_word; /* no word before it has a clear bit */
 };
 
@@ -51,7 +53,9 @@ static size_t hold_free_lane(struct lanes *lanes, struct lane_group *group, uint
 
     *word |= (uint64_t)1 << (number % WORD_BITS);
     if (number == group->lanes.count)
-        vector_push(&group->lanes, (struct lane){.track = number ? tracks_add_sibling(lanes->tracks, first_track) : first_track});
+        vector_push(
+            &group->lanes,
+            (struct lane){.track = number ? tracks_add_sibling(lanes->tracks, first_track) : first_track});
     return number;
 }
 

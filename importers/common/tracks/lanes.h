@@ -1,5 +1,5 @@
-/* Async operations of one name may overlap, so each, known by its cookie, borrows a lane: the group's first track
- * or a sibling of it. The lowest free lane is used. `group` is that first track. */
+/* Async operations of one name may overlap, so each, known by its cookie, borrows a lane: the group's first
+ * track or a sibling of it. The lowest free lane is used. `group` is that first track. */
 #pragma once
 
 #include "importers/common/tracks/tracks.h"
@@ -10,7 +10,7 @@ struct lanes *lanes_new(struct tracks *tracks);
 void lanes_free(struct lanes *lanes);
 
 enum lane_nesting {
-    LANE_NESTS,   /* the lane is held until there have been as many ends as begins */
+    LANE_NESTS,      /* the lane is held until there have been as many ends as begins */
     LANE_NO_NESTING, /* the first end frees it */
 };
 

@@ -2,22 +2,27 @@
 
 #include "model/limits.h"
 
-static const struct stat_info end_without_begin = {"slice_end_without_begin", STAT_INFO, STAT_FOUND_ON_LOADING,
-                                                   "Ends of slices whose start is not in the trace were skipped"};
-static const struct stat_info outlived_parent = {"misplaced_end_event", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
-                                                 "Slices that were still open when their parent ended were ended with it"};
+static const struct stat_info end_without_begin = {
+    "slice_end_without_begin", STAT_INFO, STAT_FOUND_ON_LOADING,
+    "Ends of slices whose start is not in the trace were skipped"};
+static const struct stat_info outlived_parent = {
+    "misplaced_end_event", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
+    "Slices that were still open when their parent ended were ended with it"};
 static const struct stat_info bad_duration = {"slice_negative_duration", STAT_ERROR, STAT_FOUND_ON_LOADING,
                                               "Slices with a negative or impossible duration were skipped"};
 static const struct stat_info too_deep = {"slice_max_depth_exceeded", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
                                           "Slices nested more than 16,384 deep were skipped"};
-static const struct stat_info overlapping = {"slice_spill_overlapping_complete_event", STAT_INFO, STAT_FOUND_ON_LOADING,
-                                             "Slices that overlap without nesting were moved to a track beside their own"};
+static const struct stat_info overlapping = {
+    "slice_spill_overlapping_complete_event", STAT_INFO, STAT_FOUND_ON_LOADING,
+    "Slices that overlap without nesting were moved to a track beside their own"};
 
 #define STILL_OPEN INT64_MAX
 
 /* How many siblings are tried from the first, and then from where the last search stopped. Trying them all
  * would be quadratic when thousands of slices overlap. */
-enum { SIBLINGS_TRIED = 32 };
+enum {
+    SIBLINGS_TRIED = 32
+};
 
 struct stacked_slice {
     int64_t ts, end;
@@ -141,7 +146,8 @@ static struct stacked_slice *find_open(const struct stack *stack, const struct s
     for (size_t depth = stack->slices.count; depth-- > 0;) {
         struct stacked_slice *slice = &stack->slices.items[depth];
 
-        if (slice->end == STILL_OPEN && slice->limit >= event->ts && (!event->category || event->category == slice->category) &&
+        if (slice->end == STILL_OPEN && slice->limit >= event->ts &&
+            (!event->category || event->category == slice->category) &&
             (!event->name || !slice->name || event->name == slice->name))
             return slice;
     }
@@ -150,13 +156,15 @@ static struct stacked_slice *find_open(const struct stack *stack, const struct s
 
 uint32_t slices_find_open(const struct slices *slices, const struct slice_event *event)
 {
-    const struct stacked_slice *slice = event->track < slices->stacks.count ? find_open(&slices->stacks.items[event->track], event) : NULL;
+    const struct stacked_slice *slice =
+        event->track < slices->stacks.count ? find_open(&slices->stacks.items[event->track], event) : NULL;
     return slice ? slice->row : ROW_NONE;
 }
 
 uint32_t slices_add_args(struct slices *slices, const struct slice_event *event)
 {
-    struct stacked_slice *slice = event->track < slices->stacks.count ? find_open(&slices->stacks.items[event->track], event) : NULL;
+    struct stacked_slice *slice =
+        event->track < slices->stacks.count ? find_open(&slices->stacks.items[event->track], event) : NULL;
 
     if (!slice)
         return ROW_NONE;
@@ -166,7 +174,8 @@ uint32_t slices_add_args(struct slices *slices, const struct slice_event *event)
 
 uint32_t slices_end(struct slices *slices, const struct slice_event *event)
 {
-    struct stack *stack = event->track == ROW_NONE ? NULL : stack_at(slices, event->track, event->ts, DURATION_UNKNOWN);
+    struct stack *stack =
+        event->track == ROW_NONE ? NULL : stack_at(slices, event->track, event->ts, DURATION_UNKNOWN);
 
     if (stack && stack->skipped_open) {
         stack->skipped_open--;
@@ -188,7 +197,10 @@ uint32_t slices_end(struct slices *slices, const struct slice_event *event)
     return slice->row;
 }
 
-enum nesting { MAY_NEST, STAYS_APART };
+enum nesting {
+    MAY_NEST,
+    STAYS_APART
+};
 
 static bool fits(struct slices *slices, uint32_t track, int64_t ts, int64_t dur, enum nesting nesting)
 {
@@ -200,13 +212,15 @@ static bool fits(struct slices *slices, uint32_t track, int64_t ts, int64_t dur,
     return nesting == MAY_NEST && (ts + dur <= limit || ts >= limit);
 }
 
-static uint32_t sibling_that_fits(struct slices *slices, const struct slice_event *event, int64_t dur, enum nesting nesting)
+static uint32_t sibling_that_fits(struct slices *slices, const struct slice_event *event, int64_t dur,
+                                  enum nesting nesting)
 {
     const size_t count = slices->stacks.items[event->track].siblings.count;
 
     for (size_t tried = 0; tried < MIN_OF(count, 2 * (size_t)SIBLINGS_TRIED); tried++) {
         struct stack *own = &slices->stacks.items[event->track];
-        const size_t place = tried < SIBLINGS_TRIED ? tried : SIBLINGS_TRIED + own->next_sibling++ % (count - SIBLINGS_TRIED);
+        const size_t place =
+            tried < SIBLINGS_TRIED ? tried : SIBLINGS_TRIED + own->next_sibling++ % (count - SIBLINGS_TRIED);
         const uint32_t sibling = own->siblings.items[place];
 
         if (fits(slices, sibling, event->ts, dur, nesting))
@@ -219,7 +233,8 @@ static uint32_t sibling_that_fits(struct slices *slices, const struct slice_even
     return added;
 }
 
-static uint32_t add_complete(struct slices *slices, const struct slice_event *event, int64_t dur, enum nesting nesting)
+static uint32_t add_complete(struct slices *slices, const struct slice_event *event, int64_t dur,
+                             enum nesting nesting)
 {
     if (dur == DURATION_UNKNOWN)
         return slices_begin(slices, event);

@@ -1,7 +1,7 @@
 /* Nests slices on tracks. Calls for one track come in time order.
  *
- * Each call returns the slice's row, on which the caller may set the thread_* columns, or ROW_NONE if the event
- * was only counted. */
+ * Each call returns the slice's row, on which the caller may set the thread_* columns, or ROW_NONE if the
+ * event was only counted. */
 #pragma once
 
 #include "importers/common/tracks/flows.h"
@@ -22,8 +22,8 @@ void slices_finish(struct slices *slices);
 void slices_free(struct slices *slices);
 
 uint32_t slices_begin(struct slices *slices, const struct slice_event *event);
-/* Ends the innermost open slice that has the event's name and category, where STRING_NONE matches any, and adds
- * the event's args to it. `track` may be ROW_NONE. */
+/* Ends the innermost open slice that has the event's name and category, where STRING_NONE matches any, and
+ * adds the event's args to it. `track` may be ROW_NONE. */
 uint32_t slices_end(struct slices *slices, const struct slice_event *event);
 /* Adds args to the slice that slices_end() would end. */
 uint32_t slices_add_args(struct slices *slices, const struct slice_event *event);

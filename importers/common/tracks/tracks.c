@@ -32,9 +32,11 @@ void tracks_free(struct tracks *tracks)
 
 static void set_owner(struct trace *trace, uint32_t track, enum track_owner kind, uint32_t owner)
 {
-    static const char *const keys[] = {[TRACK_OF_THREAD] = "utid", [TRACK_OF_PROCESS] = "upid", [TRACK_OF_CPU] = "cpu"};
+    static const char *const keys[] = {
+        [TRACK_OF_THREAD] = "utid", [TRACK_OF_PROCESS] = "upid", [TRACK_OF_CPU] = "cpu"};
     struct track_table *table = &trace->track;
-    struct column *const columns[] = {[TRACK_OF_THREAD] = &table->utid, [TRACK_OF_PROCESS] = &table->upid, [TRACK_OF_CPU] = &table->cpu};
+    struct column *const columns[] = {
+        [TRACK_OF_THREAD] = &table->utid, [TRACK_OF_PROCESS] = &table->upid, [TRACK_OF_CPU] = &table->cpu};
     struct buffer dimensions = {0};
 
     column_set(columns[kind], track, owner);
@@ -59,7 +61,8 @@ uint32_t tracks_add(struct tracks *tracks, const struct track_kind *kind, uint32
     return track;
 }
 
-uint32_t tracks_intern(struct tracks *tracks, const struct track_kind *kind, uint32_t owner, string_id name, int64_t variant)
+uint32_t tracks_intern(struct tracks *tracks, const struct track_kind *kind, uint32_t owner, string_id name,
+                       int64_t variant)
 {
     const struct track_key key = {(uintptr_t)kind, variant, owner, name};
     const string_id number = string_intern(&tracks->keys, bytes_of(&key, sizeof key));
@@ -85,7 +88,8 @@ uint32_t tracks_add_sibling(struct tracks *tracks, uint32_t track)
     struct track_table *table = &tracks->trace->track;
     const uint32_t sibling = row_add(&table->rows);
 
-#define COPY_CELL(name, kind, flags, description) column_set(&table->name, sibling, column_get(&table->name, track));
+#define COPY_CELL(name, kind, flags, description) \
+    column_set(&table->name, sibling, column_get(&table->name, track));
     TRACK_COLUMNS(COPY_CELL, AS_NO_MEMBER)
     return sibling;
 }
