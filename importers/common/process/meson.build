@@ -1,1 +1,1 @@
-importers_sources += files()
+importers_sources += files('facts.c', 'lives.c')

@@ -14,6 +14,9 @@ enum {
     IDLE_UPID = 0
 };
 
+/* An Android uid is the user times this, plus the app id. */
+#define UIDS_PER_ANDROID_USER 100000
+
 /* For a life whose start was not seen. */
 #define START_UNKNOWN INT64_MIN
 
