@@ -1,1 +1,1 @@
-importers_sources += files('facts.c', 'lives.c')
+importers_sources += files('facts.c', 'lives.c', 'shared_tracks.c')
