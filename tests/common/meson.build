@@ -1,1 +1,1 @@
-tests += {}
+tests += {'sorter': files('sorter_test.c'), 'tracks': files('tracks_test.c')}
