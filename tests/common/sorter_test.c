@@ -1,7 +1,11 @@
 #include "importers/common/sorter/sorter.h"
 #include "tests/support/test.h"
 
-enum { STREAMS = 5, RECORDS = 30000, BATCH_EVENTS = 100 };
+enum {
+    STREAMS = 5,
+    RECORDS = 30000,
+    BATCH_EVENTS = 100
+};
 
 struct sent {
     int64_t ts;
@@ -51,8 +55,10 @@ static void the_order_is_that_of_a_stable_sort(void **state)
         for (uint32_t i = 0; i < RECORDS; i++) {
             const size_t extra = random_below(&seed, 500) ? i % 9 : sizeof padding;
 
-            all[i] = (struct sent){i % 9000 / 4 - (int64_t)random_below(&seed, disorders[round]), (uint32_t)random_below(&seed, STREAMS), i};
-            stream_push_parts(streams[all[i].stream], all[i].ts, bytes_of(&all[i], sizeof all[i]), bytes_of(padding, extra));
+            all[i] = (struct sent){i % 9000 / 4 - (int64_t)random_below(&seed, disorders[round]),
+                                   (uint32_t)random_below(&seed, STREAMS), i};
+            stream_push_parts(streams[all[i].stream], all[i].ts, bytes_of(&all[i], sizeof all[i]),
+                              bytes_of(padding, extra));
         }
         assert_true(sorter_run(sorter, NULL, NULL, &err));
         qsort(all, RECORDS, sizeof *all, compare_sent);

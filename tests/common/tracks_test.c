@@ -20,7 +20,8 @@ static int tear_down(void **state)
     return 0;
 }
 
-#define EVENT(time, label) (&(struct slice_event){.ts = (time), .name = string_intern_text(&import->trace->strings, label)})
+#define EVENT(time, label) \
+    (&(struct slice_event){.ts = (time), .name = string_intern_text(&import->trace->strings, label)})
 
 static void assert_finished(struct import *import, const char *sql, const char *expected)
 {
@@ -39,9 +40,11 @@ static void an_end_closes_the_innermost_match(void **state)
     slices_begin(import->slices, EVENT(4, "forgotten"));
     slices_end(import->slices, EVENT(6, "outer"));
     slices_begin(import->slices, EVENT(9, "last"));
-    assert_finished(import, "SELECT name, ts, dur, depth, parent_id FROM slice; SELECT name, value FROM stats; SELECT * FROM trace_bounds",
-                    "outer|1|5|0|NULL\ninner|2|1|1|0\nforgotten|4|2|1|0\nlast|9|-1|0|NULL\n"
-                    "misplaced_end_event|1\nslice_end_without_begin|1\n1|9");
+    assert_finished(
+        import,
+        "SELECT name, ts, dur, depth, parent_id FROM slice; SELECT name, value FROM stats; SELECT * FROM trace_bounds",
+        "outer|1|5|0|NULL\ninner|2|1|1|0\nforgotten|4|2|1|0\nlast|9|-1|0|NULL\n"
+        "misplaced_end_event|1\nslice_end_without_begin|1\n1|9");
 }
 
 static void slices_never_stick_out_of_their_parent_and_none_is_lost(void **state)
@@ -51,11 +54,12 @@ static void slices_never_stick_out_of_their_parent_and_none_is_lost(void **state
 
     for (int64_t ts = 0; ts < 600; ts++)
         slices_complete(import->slices, EVENT(ts / 2, "s"), (int64_t)random_below(&seed, ts % 3 ? 10 : 300));
-    assert_finished(import,
-                    "SELECT count(*), count(DISTINCT track_group_id) FROM slice JOIN track ON track.id = track_id;"
-                    "SELECT count(*) FROM slice c JOIN slice p ON p.id = c.parent_id WHERE c.ts + c.dur > p.ts + p.dur;"
-                    "SELECT count(*) FROM slice a JOIN slice b USING (track_id, depth) WHERE a.id < b.id AND b.ts < a.ts + a.dur",
-                    "600|1\n0\n0");
+    assert_finished(
+        import,
+        "SELECT count(*), count(DISTINCT track_group_id) FROM slice JOIN track ON track.id = track_id;"
+        "SELECT count(*) FROM slice c JOIN slice p ON p.id = c.parent_id WHERE c.ts + c.dur > p.ts + p.dur;"
+        "SELECT count(*) FROM slice a JOIN slice b USING (track_id, depth) WHERE a.id < b.id AND b.ts < a.ts + a.dur",
+        "600|1\n0\n0");
 }
 
 static void slices_kept_apart_reuse_free_siblings(void **state)
@@ -64,7 +68,9 @@ static void slices_kept_apart_reuse_free_siblings(void **state)
 
     for (int64_t ts = 0; ts < 1000; ts++)
         slices_complete_apart(import->slices, EVENT(ts, "request"), 100);
-    assert_finished(import, "SELECT count(*), max(depth), count(DISTINCT track_id) BETWEEN 100 AND 110 FROM slice", "1000|0|1");
+    assert_finished(import,
+                    "SELECT count(*), max(depth), count(DISTINCT track_id) BETWEEN 100 AND 110 FROM slice",
+                    "1000|0|1");
 }
 
 static void the_depth_limit_keeps_ends_matched(void **state)
@@ -111,15 +117,18 @@ static void flows_link_slices_in_time_order(void **state)
     slices_begin(import->slices, EVENT(20, "c"));
     flows_forget(import->flows, key);
     flows_end(import->flows, key, b);
-    assert_finished(import, "SELECT slice_out, slice_in, trace_id, extract_arg(arg_set_id, 'name') FROM flow; SELECT name FROM stats",
-                    "0|1|7|job\n0|2|7|job\nflow_end_without_start\nflow_no_enclosing_slice\nflow_step_without_start");
+    assert_finished(
+        import,
+        "SELECT slice_out, slice_in, trace_id, extract_arg(arg_set_id, 'name') FROM flow; SELECT name FROM stats",
+        "0|1|7|job\n0|2|7|job\nflow_end_without_start\nflow_no_enclosing_slice\nflow_step_without_start");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(an_end_closes_the_innermost_match, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(slices_never_stick_out_of_their_parent_and_none_is_lost, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(slices_never_stick_out_of_their_parent_and_none_is_lost, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(slices_kept_apart_reuse_free_siblings, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_depth_limit_keeps_ends_matched, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_cookie_takes_the_lowest_free_lane, set_up, tear_down),

@@ -66,7 +66,8 @@ static void every_kind_comes_back(void **state)
     args_add_string(&set, arg_key_of(trace, "id"), ARG_STRING, string_intern_text(&trace->strings, "one"));
     args_add_text(&set, arg_key_of(trace, "json"), ARG_JSON, BYTES_LITERAL("[]"));
     args_add_deferred(trace, &set, decode_as_text, BYTES_LITERAL("raw"));
-    assert_args(trace, args_store(trace, &set), "min=-9223372036854775808 real=2.5 null= id=one json=[] late=raw");
+    assert_args(trace, args_store(trace, &set),
+                "min=-9223372036854775808 real=2.5 null= id=one json=[] late=raw");
     assert_args(trace, ARG_SET_NONE, "");
     assert_args(trace, ARG_SET_FIRST_STORED + 1, "");
     buffer_free(&set);

@@ -3,7 +3,9 @@
 #include "model/column.h"
 #include "tests/support/test.h"
 
-enum { ROWS = 5 * BLOCK_ROWS + 17 };
+enum {
+    ROWS = 5 * BLOCK_ROWS + 17
+};
 
 static int64_t random_cell(uint64_t *seed, int64_t centre, unsigned bits, unsigned null_percent)
 {
@@ -24,7 +26,8 @@ static void assert_column_is(const struct column *column, const int64_t plain[RO
             const int64_t expected = plain[block * BLOCK_ROWS + i];
 
             assert_true(cells[i] == expected && column_get(column, block * BLOCK_ROWS + i) == expected);
-            assert_true(expected == CELL_NULL ? range.has_null : expected >= range.low && expected <= range.high);
+            assert_true(expected == CELL_NULL ? range.has_null
+                                              : expected >= range.low && expected <= range.high);
         }
     }
     assert_true(column_get(column, 100 * BLOCK_ROWS) == CELL_NULL);
@@ -51,7 +54,8 @@ static void a_column_reads_as_a_plain_array_does(void **state)
             const uint32_t row = (uint32_t)random_below(&seed, ROWS);
             const int64_t near = (int64_t)((uint64_t)centre - random_below(&seed, 50));
 
-            column_set(&column, row, plain[row] = random_cell(&seed, near, (unsigned)random_below(&seed, change + 1), 10));
+            column_set(&column, row,
+                       plain[row] = random_cell(&seed, near, (unsigned)random_below(&seed, change + 1), 10));
         }
         assert_column_is(&column, plain);
         column_free(&column);
@@ -89,7 +93,8 @@ static void a_block_takes_only_the_bits_that_it_needs(void **state)
 
 static void reals_come_back_unchanged(void **state)
 {
-    static const double reals[] = {0, 1, -1, 0.5, -2.75, 1e300, -1e300, 5e-324, 0x1p51, -0x1p51, 0x1p51 - 1, 1 - 0x1p51, INFINITY, -INFINITY};
+    static const double reals[] = {0,      1,      -1,      0.5,        -2.75,      1e300,    -1e300,
+                                   5e-324, 0x1p51, -0x1p51, 0x1p51 - 1, 1 - 0x1p51, INFINITY, -INFINITY};
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(reals); i++)

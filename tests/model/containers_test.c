@@ -8,7 +8,9 @@
 
 static void a_map_agrees_with_an_array(void **state)
 {
-    enum { KEYS = 300 };
+    enum {
+        KEYS = 300
+    };
     uint64_t plain[KEYS] = {0};
     struct map map = {0};
     uint64_t seed = 2;
@@ -97,10 +99,8 @@ static void time_saturates_instead_of_wrapping(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_map_agrees_with_an_array),
-        cmocka_unit_test(equal_bytes_get_equal_ids),
-        cmocka_unit_test(an_arena_keeps_allocations_apart),
-        cmocka_unit_test(varints_come_back_unchanged),
+        cmocka_unit_test(a_map_agrees_with_an_array),         cmocka_unit_test(equal_bytes_get_equal_ids),
+        cmocka_unit_test(an_arena_keeps_allocations_apart),   cmocka_unit_test(varints_come_back_unchanged),
         cmocka_unit_test(time_saturates_instead_of_wrapping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
