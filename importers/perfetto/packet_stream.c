@@ -1,0 +1,73 @@
+#include "importers/perfetto/packet_stream.h"
+
+#include "importers/perfetto/decompress.h"
+#include "model/limits.h"
+
+/* On PACKET_CUT_OFF, `wanted` is how many bytes `from` should have at least. */
+static inline enum packet_result take_packet(struct bytes *from, struct bytes *packet, size_t *wanted)
+{
+    struct bytes rest = bytes_drop(*from, 1);
+    uint64_t size;
+
+    *wanted = from->size + 1;
+    if (!from->size)
+        return PACKET_END;
+    if (from->data[0] != TRACE_PACKET_TAG)
+        return PACKET_NOT_FRAMED;
+    if (!varint_take(&rest, &size))
+        return rest.size < VARINT_MAX_SIZE ? PACKET_CUT_OFF : PACKET_NOT_FRAMED;
+    if (size > LIMIT_RECORD_SIZE)
+        return PACKET_NOT_FRAMED;
+    if (size > rest.size) {
+        *wanted = from->size - rest.size + size;
+        return PACKET_CUT_OFF;
+    }
+    *packet = bytes_of(rest.data, size);
+    *from = bytes_of(rest.data + size, rest.size - size);
+    return PACKET_READ;
+}
+
+static bool refill(struct packet_stream *stream, size_t wanted)
+{
+    input_consume(stream->input, stream->peeked.size - stream->unread.size);
+    stream->peeked_offset = input_offset(stream->input);
+    stream->peeked = stream->unread = input_peek(stream->input, wanted);
+    return stream->peeked.size >= wanted;
+}
+
+enum packet_result packet_stream_next(struct packet_stream *stream, struct bytes *packet)
+{
+    enum packet_result result;
+    size_t wanted;
+
+    if (stream->in_expanded) {
+        result = take_packet(&stream->expanded_unread, packet, &wanted);
+        if (result == PACKET_READ)
+            return result;
+        stream->in_expanded = false;
+        if (result != PACKET_END || !stream->expanded_whole)
+            return PACKET_BAD_COMPRESSION;
+    }
+    stream->offset = stream->peeked_offset + (stream->peeked.size - stream->unread.size);
+    do
+        result = take_packet(&stream->unread, packet, &wanted);
+    while ((result == PACKET_END || result == PACKET_CUT_OFF) && refill(stream, wanted));
+    return result;
+}
+
+bool packet_stream_expand(struct packet_stream *stream, const struct wire_field *field)
+{
+    if (stream->in_expanded)
+        return false;
+    stream->expanded_whole = field->number == PACKET_ZSTD
+                                 ? decompress_zstd(field->bytes, &stream->expanded)
+                                 : decompress_deflate(field->bytes, &stream->expanded);
+    stream->expanded_unread = buffer_bytes(&stream->expanded);
+    stream->in_expanded = true;
+    return true;
+}
+
+void packet_stream_free(struct packet_stream *stream)
+{
+    buffer_free(&stream->expanded);
+}
