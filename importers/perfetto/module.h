@@ -40,7 +40,12 @@ extern const struct packet_module *const ftrace_modules[];
 /* From a reading of a built-in clock to the trace's time. False, after counting it, if that is not possible.
  */
 bool perfetto_to_trace_time(struct perfetto_reader *reader, uint32_t clock_id, int64_t reading, int64_t *ts);
-/* For packets that hold clock snapshots of their own, or that can do without a conversion. */
+/* The kernel tracer's own clock, which has no built-in id. */
+#define PERFETTO_CLOCK_FTRACE UINT32_MAX
+/* Adds a snapshot of a clock and CLOCK_ID_BOOTTIME, unless it repeats the one before. */
+void perfetto_relate_to_boot_time(struct perfetto_reader *reader, uint32_t clock_id, int64_t reading,
+                                  int64_t boot_reading);
+/* For readings that can do without a conversion. */
 struct clocks *perfetto_clocks(struct perfetto_reader *reader);
 /* Tells of a time inside a packet, so that later packets without a timestamp are not put before it. */
 void perfetto_note_time(struct perfetto_reader *reader, int64_t ts);

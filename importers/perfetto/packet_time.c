@@ -78,6 +78,19 @@ bool perfetto_to_trace_time(struct perfetto_reader *reader, uint32_t clock_id, i
     return false;
 }
 
+void perfetto_relate_to_boot_time(struct perfetto_reader *reader, uint32_t clock_id, int64_t reading,
+                                  int64_t boot_reading)
+{
+    const struct clock_reading pair[] = {
+        {clocks_get(reader->clocks, clock_id, 0), reading, .unit_ns = 1},
+        {clocks_get(reader->clocks, CLOCK_ID_BOOTTIME, 0), boot_reading, .unit_ns = 1},
+    };
+
+    if (boot_reading != reader->related_boot_reading)
+        clocks_add_snapshot(reader->clocks, pair, COUNT_OF(pair));
+    reader->related_boot_reading = boot_reading;
+}
+
 struct clocks *perfetto_clocks(struct perfetto_reader *reader)
 {
     return reader->clocks;

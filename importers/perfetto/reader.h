@@ -63,6 +63,7 @@ struct perfetto_reader {
     bool clock_was_stated;
     bool has_times; /* some event has been given its place in time */
     int64_t latest_ts;
+    int64_t related_boot_reading;
     VECTOR(struct held_packet) held;
     struct arena held_bytes;
 

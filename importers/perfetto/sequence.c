@@ -26,8 +26,12 @@ void sequences_clear_state(struct sequences *all, struct sequence *sequence)
 {
     const uint32_t epoch = ++all->epoch_count;
 
-    *sequence = (struct sequence){
-        .all = all, .id = sequence->id, .index = sequence->index, .generation = epoch, .epoch = epoch};
+    *sequence = (struct sequence){.all = all,
+                                  .id = sequence->id,
+                                  .index = sequence->index,
+                                  .generation = epoch,
+                                  .epoch = epoch,
+                                  .revision = epoch};
 }
 
 void sequences_note_loss(struct sequences *all, struct sequence *sequence)
@@ -49,14 +53,16 @@ static struct wire_field find_field(struct bytes message, uint32_t number)
     return (struct wire_field){0};
 }
 
-bool sequences_intern(struct sequences *all, const struct sequence *sequence, struct bytes interned_data)
+bool sequences_intern(struct sequences *all, struct sequence *sequence, struct bytes interned_data)
 {
     for (struct wire_field entry; wire_next(&interned_data, &entry);) {
         const uint64_t iid = find_field(entry.bytes, ENTRY_IID).value;
+        const string_id kept = string_intern(&all->kept, entry.bytes);
+        uint64_t *meaning = map_slot(&all->interned, key_of(sequence, entry.number, iid));
 
-        if (entry.bytes.size)
-            *map_slot(&all->interned, key_of(sequence, entry.number, iid)) =
-                string_intern(&all->kept, entry.bytes);
+        if (*meaning && *meaning != kept)
+            sequence->revision = ++all->epoch_count;
+        *meaning = kept;
     }
     return !interned_data.size;
 }

@@ -13,6 +13,7 @@ struct sequence {
     uint32_t index;      /* dense, for modules that keep something for each sequence */
     uint32_t generation; /* unique among all sequences, and never 0 */
     uint32_t epoch;      /* changes with the generation, and when packets were lost */
+    uint32_t revision;   /* changes with the generation, and when an iid is given another meaning */
     bool state_lost;     /* packets were lost in this generation */
     bool clock_lost;     /* and no clock snapshot has come since */
 
@@ -42,7 +43,7 @@ static inline struct sequence *sequences_get(struct sequences *all, uint32_t id)
 void sequences_clear_state(struct sequences *all, struct sequence *sequence);
 void sequences_note_loss(struct sequences *all, struct sequence *sequence);
 /* False if the InternedData message is damaged; the entries before the damage are kept. */
-bool sequences_intern(struct sequences *all, const struct sequence *sequence, struct bytes interned_data);
+bool sequences_intern(struct sequences *all, struct sequence *sequence, struct bytes interned_data);
 /* A copy that lives as long as the sequences do. */
 struct bytes sequences_keep(struct sequences *all, struct bytes original);
 void sequences_free(struct sequences *all);
