@@ -1,1 +1,1 @@
-tui_sources += files()
+tui_sources += files('action.c', 'rows.c', 'selection.c')

@@ -41,5 +41,5 @@ struct selection {
 };
 
 /* The most exact place that a row's columns name: slice_id, thread_state_id, sched_id, counter_id, utid,
- * upid, cpu or track_id, with ts and dur. LINK_NONE if they name none. */
+ * track_id, upid or cpu, with ts and dur. LINK_NONE if they name none. */
 struct link link_of_row(const struct rows *rows, size_t row);

@@ -1,1 +1,2 @@
-tui_sources += files()
+tui_sources += files('format.c', 'text.c')
+tui_dependencies += dependency('libutf8proc')
