@@ -1,6 +1,6 @@
 model = declare_dependency(
   link_with: static_library('model',
-    'arena.c', 'arg_list.c', 'args.c', 'bounds.c', 'buffer.c', 'column.c', 'error.c', 'event_fields.c', 'map.c',
+    'arena.c', 'arg_list.c', 'args.c', 'bounds.c', 'buffer.c', 'column.c', 'error.c', 'event_fields.c', 'format.c', 'map.c',
     'memory.c', 'metadata.c', 'schema.c', 'stats.c', 'string_pool.c', 'trace.c',
     include_directories: root, implicit_include_directories: false, dependencies: [threads, xxhash]),
   include_directories: root,

@@ -14,7 +14,7 @@ struct screen *screen_open_example(int width, int height);
 struct screen *screen_open_text(const char *content, int width, int height);
 void screen_close(struct screen *screen);
 
-/* Characters stand for themselves; other keys go in angle brackets by their key_name(), as in
+/* Characters stand for themselves; other keys go in angle brackets by their key_spell(), as in
  * "/load<Enter><Ctrl-A>". A '<' that starts no name is itself. */
 void screen_keys(struct screen *screen, const char *keys);
 /* The same without waiting for statements to end, so that one can be cancelled. */

@@ -33,7 +33,7 @@ const struct action *action_find(const struct action_scope *scopes, size_t count
 bool action_dispatch(const struct action_scope *scopes, size_t count, struct key key)
 {
     const struct action_scope *scope = NULL;
-    const struct action *action = action_find(scopes, count, key_name(key).text, &scope);
+    const struct action *action = action_find(scopes, count, key_spell(key).text, &scope);
 
     if (action && action->run)
         action->run(scope->state);

@@ -11,7 +11,7 @@ enum {
 };
 
 struct action {
-    const char *keys[ACTION_MAX_KEYS]; /* as key_name() spells them: "w", "Space", "Ctrl-S", "Alt-Enter" */
+    const char *keys[ACTION_MAX_KEYS]; /* as key_spell() spells them: "w", "Space", "Ctrl-S", "Alt-Enter" */
     const char *bar;                   /* a word for the key bar, or NULL; neighbours with one word merge */
     const char *help;                  /* one line, without a full stop */
     void (*run)(void *state);

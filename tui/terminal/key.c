@@ -30,7 +30,7 @@ static const struct {
     {KEYCODE_F10, "F10"},
 };
 
-struct key_name key_name(struct key key)
+struct key_name key_spell(struct key key)
 {
     const char *const alt = key.alt ? "Alt-" : "";
     struct key_name name = {""};

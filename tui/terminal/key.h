@@ -45,7 +45,7 @@ struct key_name {
 };
 
 /* The name by which actions are bound: "w", "Space", "Enter", "PgDn", "Ctrl-A", "Alt-b". */
-struct key_name key_name(struct key key);
+struct key_name key_spell(struct key key);
 
 /* Whether the key stands for a character that can be typed into text. */
 bool key_is_text(struct key key);

@@ -1,2 +1,2 @@
-tui_sources += files('format.c', 'text.c')
+tui_sources += files('text.c')
 tui_dependencies += dependency('libutf8proc')

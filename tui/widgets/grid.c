@@ -1,7 +1,7 @@
 #include "tui/widgets/grid.h"
 
+#include "model/format.h"
 #include "model/time.h"
-#include "tui/text/format.h"
 #include "tui/widgets/grid_cells.h"
 
 void grid_free(struct grid *grid)

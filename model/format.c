@@ -1,4 +1,4 @@
-#include "tui/text/format.h"
+#include "model/format.h"
 
 #include <inttypes.h>
 #include <math.h>
