@@ -1,88 +1,70 @@
 #include "importers/common/input/input.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "model/buffer.h"
-
-enum {
-    READ_SIZE = 256 * 1024
-};
+#include "importers/common/input/layer.h"
 
 struct input {
-    int fd; /* -1 once everything is in the buffer */
-    struct input_options options;
-    struct buffer buffer;
-    size_t start;
-    uint64_t offset, read_size, total_size;
-    struct error failure;
+    struct reading reading;
+    struct layer *top;
+    uint64_t offset;
 };
+
+static struct input *input_new(const struct input_options *options)
+{
+    struct input *input = memory_zeroed(1, sizeof *input);
+
+    input->reading.options = *options;
+    return input;
+}
+
+static struct input *unwrap(struct input *input, struct error *err)
+{
+    struct layer *const plain = add_decompression_layers(input->top);
+
+    input->top = add_archive_layer(plain);
+    if (input->top == plain && input->reading.options.member && !input->reading.failure.kind)
+        error_set(&input->reading.failure, ERROR_FORMAT, -1,
+                  "--member needs a zip or tar, and this is neither");
+    input->top = add_utf16_layer(input->top);
+    if (input_check(input, err))
+        return input;
+    input_close(input);
+    return NULL;
+}
 
 struct input *input_open(const char *path, const struct input_options *options, struct error *err)
 {
-    const int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
+    struct input *input = input_new(options);
 
-    if (fd < 0 || fstat(fd, &status) != 0) {
-        error_set(err, ERROR_IO, -1, "%s", strerror(errno));
-        return NULL;
-    }
-    struct input *input = memory_allocate(1, sizeof *input);
-    *input = (struct input){.fd = fd, .options = *options, .total_size = (uint64_t)status.st_size};
-    return input;
+    input->top = file_layer_open(path, &input->reading, err);
+    if (input->top)
+        return unwrap(input, err);
+    input_close(input);
+    return NULL;
 }
 
 struct input *input_open_bytes(struct bytes stored, const struct input_options *options, struct error *err)
 {
-    struct input *input = memory_allocate(1, sizeof *input);
+    struct input *input = input_new(options);
 
-    (void)err;
-    *input = (struct input){.fd = -1, .options = *options};
-    buffer_add(&input->buffer, stored);
-    return input;
-}
-
-static void stop_reading(struct input *input)
-{
-    if (input->fd >= 0)
-        close(input->fd);
-    input->fd = -1;
+    input->top = memory_layer_open(stored, &input->reading);
+    return unwrap(input, err);
 }
 
 void input_close(struct input *input)
 {
-    stop_reading(input);
-    buffer_free(&input->buffer);
+    while (input->top)
+        input->top = layer_pop(input->top);
     free(input);
 }
 
 struct bytes input_peek(struct input *input, size_t wanted)
 {
-    struct buffer *buffer = &input->buffer;
-
-    while (buffer->size - input->start < wanted && input->fd >= 0) {
-        if (input->start)
-            memmove(buffer->data, buffer->data + input->start, buffer->size -= input->start);
-        input->start = 0;
-        const ssize_t got = read(input->fd, buffer_room(buffer, READ_SIZE), READ_SIZE);
-        if (got < 0 && errno != EINTR)
-            error_set(&input->failure, ERROR_IO, -1, "%s", strerror(errno));
-        buffer->size += (size_t)MAX_OF(got, 0);
-        input->read_size += (size_t)MAX_OF(got, 0);
-        if (input->options.progress &&
-            !input->options.progress(input->options.context, input->read_size, input->total_size))
-            error_set(&input->failure, ERROR_CANCELLED, -1, "stopped");
-        if (got == 0 || input->failure.kind)
-            stop_reading(input);
-    }
-    return bytes_drop(buffer_bytes(buffer), input->start);
+    return layer_peek(input->top, wanted);
 }
 
 void input_consume(struct input *input, size_t count)
 {
-    input->start += count;
+    layer_consume(input->top, count);
     input->offset += count;
 }
 
@@ -91,15 +73,36 @@ uint64_t input_offset(const struct input *input)
     return input->offset;
 }
 
+bool input_size(const struct input *input, uint64_t *size)
+{
+    *size = input->reading.total;
+    return input->top->ops->seek && *size;
+}
+
+void input_seek(struct input *input, uint64_t offset)
+{
+    struct layer *layer = input->top;
+    const uint64_t buffer_offset = input->offset - layer->start;
+
+    input->offset = MIN_OF(offset, input->reading.total);
+    if (input->offset - buffer_offset <= layer->buffer.size) {
+        layer->start = (size_t)(input->offset - buffer_offset);
+        return;
+    }
+    layer->ops->seek(layer, input->offset);
+    layer->buffer.size = layer->start = 0;
+    layer->ended = false;
+    input->reading.done = input->offset;
+}
+
 bool input_check(const struct input *input, struct error *err)
 {
-    if (input->failure.kind)
-        *err = input->failure;
-    return !input->failure.kind;
+    if (input->reading.failure.kind)
+        *err = input->reading.failure;
+    return !input->reading.failure.kind;
 }
 
 const char *input_damage(const struct input *input)
 {
-    (void)input;
-    return NULL;
+    return layer_damage(input->top);
 }

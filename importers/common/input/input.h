@@ -9,8 +9,10 @@ struct input;
 
 struct input_options {
     const char *member; /* the entry to read from an archive; NULL if it should hold only one trace */
+    /* Judges an archive's entry by its first PROBE_SIZE bytes. If NULL, every file counts as a trace. */
+    bool (*is_trace)(struct bytes head);
     /* Told, on the reading thread, how much of the file as stored has been read; `total` is 0 if unknown.
-     * Also called when a signal interrupts a read. Returning false cancels. May be NULL. */
+     * Also called while waiting for a pipe. Returning false cancels. May be NULL. */
     bool (*progress)(void *context, uint64_t done, uint64_t total);
     void *context;
 };
@@ -28,6 +30,11 @@ struct bytes input_peek(struct input *input, size_t wanted);
 void input_consume(struct input *input, size_t count);
 /* How many bytes have been consumed. */
 uint64_t input_offset(const struct input *input);
+
+/* True if the input is a plain file or plain bytes, of a known size, in which input_seek() works. */
+bool input_size(const struct input *input, uint64_t *size);
+/* The next peek starts at `offset`, or at the end if that is past it. Only if input_size() is true. */
+void input_seek(struct input *input, uint64_t offset);
 
 /* To a reader, a failure or a cancellation looks like the end of the input. This tells them apart. */
 bool input_check(const struct input *input, struct error *err);
