@@ -28,7 +28,7 @@ subdir('importers')
 subdir('sql')
 subdir('tui')
 
-tracetty = executable('tracetty', 'tui/main.c', dependencies: tui, install: true, link_args: '-Wl,--warn-unresolved-symbols')
+tracetty = executable('tracetty', 'tui/main.c', dependencies: tui, install: true)
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()

@@ -13,34 +13,72 @@ static bool report_reading(void *context, uint64_t done, uint64_t total)
     return !options->progress || options->progress(options->context, LOAD_READING, done, total);
 }
 
-static bool report_ordering(void *context, uint64_t done, uint64_t total)
+struct load {
+    const struct load_options *options;
+    const struct importer *format;
+    struct import import;
+    struct window *window; /* NULL for the whole trace */
+};
+
+static bool between_batches(void *context, uint64_t done, uint64_t total)
 {
-    const struct load_options *options = context;
+    const struct load *load = context;
+    const struct load_options *options = load->options;
+
+    if (load->window)
+        window_sweep(load->window);
     return !options->progress || options->progress(options->context, LOAD_ORDERING, done, total);
+}
+
+static void describe_file(const struct load *load)
+{
+    const struct input *input = load->import.input;
+    struct trace *trace = load->import.trace;
+
+    if (input_damage(input))
+        stats_note(trace, &container_damaged, STAT_NO_INDEX, "%s", input_damage(input));
+    metadata_set_text(trace, METADATA_SINGLE, "trace_type", bytes_of_text(load->format->name));
+    metadata_set_integer(trace, METADATA_SINGLE, "trace_size_bytes", (int64_t)input_offset(input));
+}
+
+static bool fill_tables(struct load *load, void *reader, struct error *err)
+{
+    struct import *import = &load->import;
+    const bool read = load->format->read(reader, err);
+
+    /* A failed or cancelled read is the cause of whatever the reader then complained of. */
+    if (!input_check(import->input, err) || !read || !sorter_run(import->sorter, between_batches, load, err))
+        return false;
+    if (load->format->finish)
+        load->format->finish(reader);
+    describe_file(load);
+    import_finish(import);
+    return spill_check(import->trace->args.spill, err) && (!load->window || window_finish(load->window, err));
 }
 
 static struct trace *run_importer(const struct importer *format, struct input *input,
                                   const struct load_options *options, struct error *err)
 {
-    struct import import;
+    const bool has_window = options->window.from.kind != EDGE_NONE || options->window.to.kind != EDGE_NONE;
+    struct spill *spill = has_window ? spill_open(err) : NULL;
+    struct load load = {.options = options, .format = format};
     struct trace *trace = NULL;
 
-    import_start(&import, input);
-    void *reader = format->open(&import);
-    const bool read = format->read(reader, err);
+    if (has_window && !spill)
+        return NULL;
+    import_start(&load.import, input, spill);
+    load.window = has_window ? window_new(load.import.trace, options->window) : NULL;
+    void *reader = format->open(&load.import);
+    const bool filled = fill_tables(&load, reader, err);
 
-    /* A failed or cancelled read is the cause of whatever the reader then complained of. */
-    if (input_check(input, err) && read && sorter_run(import.sorter, report_ordering, (void *)options, err)) {
-        if (format->finish)
-            format->finish(reader);
-        if (input_damage(input))
-            stats_note(import.trace, &container_damaged, STAT_NO_INDEX, "%s", input_damage(input));
-        metadata_set_text(import.trace, METADATA_SINGLE, "trace_type", bytes_of_text(format->name));
-        metadata_set_integer(import.trace, METADATA_SINGLE, "trace_size_bytes", (int64_t)input_offset(input));
-        trace = import_finish(&import);
-    }
     format->close(reader);
-    import_free(&import);
+    if (filled) {
+        trace = load.import.trace;
+        trace_freeze(trace);
+        load.import.trace = NULL;
+    }
+    window_free(load.window);
+    import_free(&load.import);
     return trace;
 }
 

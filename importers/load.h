@@ -3,6 +3,7 @@
 
 #include "model/error.h"
 #include "model/trace.h"
+#include "model/window.h"
 
 enum load_phase {
     LOAD_READING,
@@ -10,7 +11,8 @@ enum load_phase {
 };
 
 struct load_options {
-    const char *member; /* the entry to read from an archive, or NULL */
+    const char *member;         /* the entry to read from an archive, or NULL */
+    struct window_edges window; /* all zeros for the whole trace */
     /* Called often, on the calling thread. While reading, the amounts are bytes of the file, and `total` is 0
      * if unknown. Returning false cancels the load. May be NULL. */
     bool (*progress)(void *context, enum load_phase phase, uint64_t done, uint64_t total);

@@ -90,25 +90,50 @@ void args_add_set(struct buffer *set, arg_set_id other)
         add_entry(set, other < ARG_SET_FIRST_STORED, TAG_SET, (uint64_t)(other % ARG_SET_FIRST_STORED));
 }
 
-static struct bytes stored_entries(const struct arg_store *store, uint32_t number)
+/* A spilled set is read into `arena`, or has no entries if that is NULL. */
+static struct bytes stored_entries(const struct arg_store *store, uint32_t number, struct arena *arena)
 {
     const uint64_t place = (uint64_t)column_get(&store->places, number);
-    const uint8_t *at = store->pages.items[place / ARG_PAGE_SIZE].data + place % ARG_PAGE_SIZE;
+    const struct arg_page *page = &store->pages.items[place / ARG_PAGE_SIZE];
+    const size_t offset = place % ARG_PAGE_SIZE;
+    uint8_t head[VARINT_MAX_SIZE] = {0};
+    const uint8_t *at = page->sets.data ? page->sets.data + offset : head;
+
+    if (!page->sets.data && arena)
+        spill_read(store->spill, page->spill_offset + offset, head,
+                   MIN_OF(sizeof head, page->sets.size - offset));
     const size_t size = varint_read(&at);
 
-    return bytes_of(at, size);
+    if (page->sets.data || !arena)
+        return bytes_of(at, size);
+    void *copy = arena_allocate(arena, size);
+
+    spill_read(store->spill, page->spill_offset + offset + (size_t)(at - head), copy, size);
+    return bytes_of(copy, size);
+}
+
+static void start_page(struct arg_store *store, size_t size)
+{
+    struct arg_page fresh = {0};
+
+    if (store->spill && store->pages.count) {
+        struct arg_page *full = vector_last(&store->pages);
+
+        full->spill_offset = spill_write(store->spill, buffer_bytes(&full->sets));
+        free(full->sets.data);
+        full->sets.data = NULL;
+    }
+    buffer_room(&fresh.sets, size);
+    vector_push(&store->pages, fresh);
 }
 
 static uint32_t append_set(struct arg_store *store, struct bytes entries)
 {
     const size_t needed = entries.size + VARINT_MAX_SIZE + 1;
 
-    if (!store->pages.count || vector_last(&store->pages)->size + needed >= ARG_PAGE_SIZE) {
-        struct buffer fresh = {0};
-        buffer_room(&fresh, MAX_OF(needed, (size_t)ARG_PAGE_SIZE));
-        vector_push(&store->pages, fresh);
-    }
-    struct buffer *page = vector_last(&store->pages);
+    if (!store->pages.count || vector_last(&store->pages)->sets.size + needed >= ARG_PAGE_SIZE)
+        start_page(store, MAX_OF(needed, (size_t)ARG_PAGE_SIZE));
+    struct buffer *page = &vector_last(&store->pages)->sets;
     const uint32_t number = row_add(&store->set_count);
 
     column_set(&store->places, number, (int64_t)((store->pages.count - 1) * ARG_PAGE_SIZE + page->size));
@@ -130,7 +155,7 @@ arg_set_id args_store(struct trace *trace, struct buffer *set)
     struct recent_set *recent = &store->recent[(hash >> 32) % RECENT_SETS];
 
     if (!recent->number || recent->hash != (uint32_t)hash ||
-        !bytes_equal(stored_entries(store, recent->number - 1), entries))
+        !bytes_equal(stored_entries(store, recent->number - 1, NULL), entries))
         *recent = (struct recent_set){(uint32_t)hash, append_set(store, entries) + 1};
     set->size = 0;
     return ARG_SET_FIRST_STORED + recent->number - 1;
@@ -178,7 +203,7 @@ static arg_set_id read_entry(const struct trace *trace, struct bytes *entries, s
 
     *entries = bytes_drop(*entries, (size_t)(at - entries->data) + following.size);
     if (tag == TAG_SET)
-        return (arg_set_id)value + (key ? 0 : ARG_SET_FIRST_STORED);
+        return (arg_set_id)value + (key ? -(arg_set_id)trace->dropped_events : ARG_SET_FIRST_STORED);
     if (tag == TAG_DEFERRED) {
         trace->args.decoders.items[key](trace, following, list);
         return ARG_SET_NONE;
@@ -219,7 +244,7 @@ void args_read(const struct trace *trace, arg_set_id id, struct arg_list *list)
         } else if (next >= ARG_SET_FIRST_STORED && next - ARG_SET_FIRST_STORED < trace->args.set_count) {
             if (entries.size)
                 vector_push(&outer, entries);
-            entries = stored_entries(&trace->args, (uint32_t)(next - ARG_SET_FIRST_STORED));
+            entries = stored_entries(&trace->args, (uint32_t)(next - ARG_SET_FIRST_STORED), &list->arena);
         }
         if (!entries.size && !outer.count)
             break;
@@ -243,7 +268,8 @@ void arg_store_freeze(struct arg_store *store)
 void arg_store_free(struct arg_store *store)
 {
     for (size_t i = 0; i < store->pages.count; i++)
-        buffer_free(&store->pages.items[i]);
+        buffer_free(&store->pages.items[i].sets);
+    spill_close(store->spill);
     vector_free(&store->pages);
     vector_free(&store->decoders);
     column_free(&store->places);

@@ -8,6 +8,7 @@
 #include "model/buffer.h"
 #include "model/column.h"
 #include "model/map.h"
+#include "model/spill.h"
 
 struct trace;
 
@@ -21,10 +22,16 @@ typedef string_id arg_key;
 /* Adds to `list` the args that `encoded` stands for. It runs at query time, and must not change the trace. */
 typedef void arg_decoder(const struct trace *trace, struct bytes encoded, struct arg_list *list);
 
+struct arg_page {
+    struct buffer sets; /* each is its size and then its entries; `data` is NULL once the page is spilled */
+    uint64_t spill_offset;
+};
+
 struct arg_store {
     struct string_pool keys;
-    VECTOR(struct buffer) pages; /* each set is its size and then its entries */
-    struct column places;        /* of each set: page * ARG_PAGE_SIZE + offset */
+    VECTOR(struct arg_page) pages;
+    struct spill *spill;  /* if set, full pages move there; the store owns it */
+    struct column places; /* of each set: page * ARG_PAGE_SIZE + offset */
     uint32_t set_count;
     struct recent_set *recent; /* finds most repeats of a set, while loading */
     VECTOR(arg_decoder *) decoders;

@@ -1,23 +1,7 @@
 #include "model/bounds.h"
 
-struct bounds {
-    int64_t start, end;
-};
-
-/* An empty column if the table has none with `flag`. */
-static const struct column *column_with(const struct trace *trace, const struct table_info *table,
-                                        enum column_flag flag)
-{
-    static const struct column empty;
-
-    for (size_t i = 0; i < table->column_count; i++)
-        if (table->columns[i].flags & flag)
-            return table_column(trace, table, &table->columns[i]);
-    return &empty;
-}
-
-static void include_block(struct bounds *bounds, const struct column *starts, const struct column *durations,
-                          uint32_t block)
+static void include_block(struct time_span *bounds, const struct column *starts,
+                          const struct column *durations, uint32_t block)
 {
     const struct cell_range range = column_block_range(starts, block);
     const int64_t longest = column_block_range(durations, block).high;
@@ -37,25 +21,30 @@ static void include_block(struct bounds *bounds, const struct column *starts, co
     }
 }
 
-void trace_find_bounds(struct trace *trace)
+struct time_span trace_measure(const struct trace *trace)
 {
-    struct bounds bounds = {INT64_MAX, INT64_MIN};
+    static const struct column no_durations;
+    struct time_span bounds = {INT64_MAX, INT64_MIN};
     const struct table_info *table;
 
     for (size_t i = 0; (table = table_at(i)); i++) {
-        const struct column *starts = column_with(trace, table, COLUMN_START);
-        const struct column *durations = column_with(trace, table, COLUMN_DURATION);
-        const uint32_t blocks = block_count(table_rows(trace, table));
+        const struct column *starts = table_column_with(trace, table, COLUMN_START);
+        const struct column *durations = table_column_with(trace, table, COLUMN_DURATION);
+        const uint32_t blocks = starts ? block_count(table_rows(trace, table)) : 0;
 
         /* The first and the last block nearly always settle it, and the rest are then skipped. */
         for (uint32_t step = 0; step < blocks; step++)
-            include_block(&bounds, starts, durations, (blocks - step) % blocks);
+            include_block(&bounds, starts, durations ? durations : &no_durations, (blocks - step) % blocks);
     }
-    if (bounds.start > bounds.end)
-        bounds = (struct bounds){0, 0};
-    trace->start_ts = bounds.start;
-    trace->end_ts = bounds.end;
+    return bounds.start <= bounds.end ? bounds : (struct time_span){0, 0};
+}
+
+void trace_set_bounds(struct trace *trace, struct time_span span)
+{
     const uint32_t row = row_add(&trace->trace_bounds.rows);
-    column_set(&trace->trace_bounds.start_ts, row, bounds.start);
-    column_set(&trace->trace_bounds.end_ts, row, bounds.end);
+
+    trace->start_ts = span.start;
+    trace->end_ts = span.end;
+    column_set(&trace->trace_bounds.start_ts, row, span.start);
+    column_set(&trace->trace_bounds.end_ts, row, span.end);
 }

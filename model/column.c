@@ -174,6 +174,23 @@ void column_freeze(struct column *column)
     column->open_end = 0;
 }
 
+void column_keep_in_block(struct column *column, uint32_t block, const bool keep[BLOCK_ROWS])
+{
+    if (block >= column->blocks.count || !memchr(keep, false, BLOCK_ROWS))
+        return;
+    struct column_block *packed = &column->blocks.items[block];
+    struct column_block emptied = null_block;
+    int64_t cells[BLOCK_ROWS];
+
+    if (memchr(keep, true, BLOCK_ROWS)) {
+        for (uint32_t i = 0; i < BLOCK_ROWS; i++)
+            cells[i] = keep[i] ? column_block_get(packed, i) : CELL_NULL;
+        emptied = pack(plan_block(range_of(cells), 0), cells);
+    }
+    free_block(packed);
+    *packed = emptied;
+}
+
 void column_free(struct column *column)
 {
     for (size_t i = 0; i < column->blocks.count; i++)

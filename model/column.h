@@ -43,6 +43,8 @@ struct cell_range {
 void column_set_outside_open_block(struct column *column, uint32_t row, int64_t cell);
 /* Packs the open block, when no more rows will come. */
 void column_freeze(struct column *column);
+/* Sets the other cells of a block to CELL_NULL, to free their memory. The open block is left as it is. */
+void column_keep_in_block(struct column *column, uint32_t block, const bool keep[BLOCK_ROWS]);
 void column_free(struct column *column);
 
 /* Unpacks rows block * BLOCK_ROWS and up: the quick way to scan. */

@@ -55,3 +55,12 @@ const struct column_info *table_find_column(const struct table_info *table, cons
             return column_original(table, &table->columns[i]);
     return NULL;
 }
+
+const struct column *table_column_with(const struct trace *trace, const struct table_info *table,
+                                       enum column_flag flag)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].flags & flag)
+            return table_column(trace, table, &table->columns[i]);
+    return NULL;
+}

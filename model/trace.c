@@ -24,7 +24,8 @@ static void for_each_column(struct trace *trace, void (*visit)(struct column *))
 void trace_freeze(struct trace *trace)
 {
     stats_fill_table(trace);
-    trace_find_bounds(trace);
+    if (!trace->trace_bounds.rows)
+        trace_set_bounds(trace, trace_measure(trace));
     for_each_column(trace, column_freeze);
     event_fields_freeze(&trace->event_fields);
     arg_store_freeze(&trace->args);

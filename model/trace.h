@@ -32,6 +32,9 @@ struct trace {
     struct event_fields event_fields;
     struct stat_counters stat_counters;
     struct map metadata_rows; /* from the name of a single-valued fact to its row */
+    /* Kernel events that came before a window. Add it to a row of ftrace_event to get the number that the row
+     * had while loading. */
+    uint32_t dropped_events;
     int64_t start_ts, end_ts; /* as in trace_bounds; set by trace_freeze() */
 };
 
@@ -47,6 +50,10 @@ const struct table_info *table_find(const char *name);
 const struct column_info *table_find_column(const struct table_info *table, const char *name);
 /* The column that `column` is another name for, or itself. */
 const struct column_info *column_original(const struct table_info *table, const struct column_info *column);
+
+/* The first column with `flag`, or NULL. */
+const struct column *table_column_with(const struct trace *trace, const struct table_info *table,
+                                       enum column_flag flag);
 
 static inline uint32_t table_rows(const struct trace *trace, const struct table_info *table)
 {

@@ -3,6 +3,7 @@
 
 #include "tui/cli/arguments.h"
 #include "tui/cli/help.h"
+#include "tui/cli/memory_guard.h"
 #include "tui/cli/report.h"
 
 enum {
@@ -30,6 +31,7 @@ int main(int argc, char **argv)
     struct error err = {0};
     bool succeeded = true;
 
+    memory_guard_start();
     if (argc == 2 && strcmp(argv[1], "--version") == 0)
         puts("tracetty " TRACETTY_VERSION);
     else

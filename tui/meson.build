@@ -1,4 +1,7 @@
-tui_sources = files('cli/arguments.c', 'cli/commands.c', 'cli/help.c', 'cli/loading.c', 'cli/report.c')
+tui_sources = files(
+  'cli/arguments.c', 'cli/commands.c', 'cli/help.c', 'cli/loading.c', 'cli/memory_guard.c', 'cli/progress.c',
+  'cli/report.c',
+)
 tui_dependencies = [importers, sql, ncurses]
 
 foreach folder : [

@@ -9,11 +9,12 @@ static const struct stat_info time_out_of_range = {"timestamp_out_of_range", STA
                                                    STAT_FOUND_ON_LOADING,
                                                    "Events with a time beyond 146 years were skipped"};
 
-void import_start(struct import *import, struct input *input)
+void import_start(struct import *import, struct input *input, struct spill *spill)
 {
     struct trace *trace = trace_new();
 
-    *import = (struct import){.trace = trace, .input = input, .sorter = sorter_new()};
+    *import = (struct import){.trace = trace, .input = input, .sorter = sorter_new(spill)};
+    trace->args.spill = spill;
     import->processes = processes_new(trace);
     import->tracks = tracks_new(trace);
     import->lanes = lanes_new(import->tracks);
@@ -22,7 +23,7 @@ void import_start(struct import *import, struct input *input)
     import->kernel = kernel_new(import);
 }
 
-struct trace *import_finish(struct import *import)
+void import_finish(struct import *import)
 {
     struct trace *trace = import->trace;
 
@@ -31,9 +32,6 @@ struct trace *import_finish(struct import *import)
     kernel_finish(import->kernel);
     slices_finish(import->slices);
     processes_finish(import->processes);
-    trace_freeze(trace);
-    import->trace = NULL;
-    return trace;
 }
 
 void import_free(struct import *import)

@@ -56,8 +56,10 @@ struct importer {
 /* Raise this, with stats_note(), when the input ends inside a record. */
 extern const struct stat_info stat_trace_cut_off;
 
-/* Makes the sorter and trackers for a new trace. */
-void import_start(struct import *import, struct input *input);
-/* After sorter_run(): lets the trackers finish, and freezes the trace, which is then the caller's. */
-struct trace *import_finish(struct import *import);
+/* Makes the sorter and trackers for a new trace. If `spill` is not NULL the trace takes it over, and records
+ * and args are kept there rather than in memory. */
+void import_start(struct import *import, struct input *input, struct spill *spill);
+/* After sorter_run(): lets the trackers write what they held back. */
+void import_finish(struct import *import);
+/* Frees the trace too, unless `trace` was set to NULL. */
 void import_free(struct import *import);

@@ -45,10 +45,11 @@ static void the_order_is_that_of_a_stable_sort(void **state)
 
     (void)state;
     for (size_t round = 0; round < COUNT_OF(disorders); round++) {
-        struct sorter *sorter = sorter_new();
+        struct error err = {0};
+        struct spill *spill = round % 2 ? spill_open(&err) : NULL;
+        struct sorter *sorter = sorter_new(spill);
         struct stream *streams[STREAMS];
         struct received received = {0};
-        struct error err = {0};
 
         for (size_t i = 0; i < STREAMS; i++)
             streams[i] = sorter_add_stream(sorter, receive, &received);
@@ -66,6 +67,7 @@ static void the_order_is_that_of_a_stable_sort(void **state)
         assert_memory_equal(received.records.items, all, sizeof all);
         vector_free(&received.records);
         sorter_free(sorter);
+        spill_close(spill);
     }
 }
 
@@ -83,7 +85,7 @@ static void expand(void *context, int64_t ts, const void *record, size_t size)
 
 static struct sorter *sorter_of_batches(struct received *received, int64_t count)
 {
-    struct sorter *sorter = sorter_new();
+    struct sorter *sorter = sorter_new(NULL);
 
     received->expanded_into = sorter_add_stream(sorter, receive, received);
     struct stream *batches = sorter_add_deferred_stream(sorter, expand, received);
@@ -130,7 +132,7 @@ static void cancelling_stops_early(void **state)
 
 static void impossible_times_are_counted(void **state)
 {
-    struct sorter *sorter = sorter_new();
+    struct sorter *sorter = sorter_new(NULL);
 
     (void)state;
     stream_push(sorter_add_stream(sorter, receive, NULL), INT64_MAX, NULL, 0);

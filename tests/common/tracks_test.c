@@ -8,7 +8,7 @@ static int set_up(void **state)
 {
     struct import *import = *state = memory_allocate(1, sizeof *import);
 
-    import_start(import, NULL);
+    import_start(import, NULL, NULL);
     tracks_add(import->tracks, &plain_kind, 0, STRING_NONE);
     return 0;
 }
@@ -25,7 +25,8 @@ static int tear_down(void **state)
 
 static void assert_finished(struct import *import, const char *sql, const char *expected)
 {
-    import->trace = import_finish(import);
+    import_finish(import);
+    trace_freeze(import->trace);
     assert_query(import->trace, sql, expected);
 }
 

@@ -51,3 +51,4 @@ extern const struct command view_command, query_command, summary_command, why_co
 const struct command *command_at(size_t index);
 /* A command's own options in turn, then those that it shares with others; NULL after the last. */
 const struct command_option *command_option_at(const struct command *command, size_t index);
+bool command_has_own_option(const struct command *command, const char *name);

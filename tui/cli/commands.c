@@ -12,7 +12,7 @@ const struct command *command_at(size_t index)
     return index < COUNT_OF(commands) ? commands[index] : NULL;
 }
 
-static bool has_own_option(const struct command *command, const char *name)
+bool command_has_own_option(const struct command *command, const char *name)
 {
     for (const struct command_option *own = command->options; own && own->name; own++)
         if (strcmp(own->name, name) == 0)
@@ -27,7 +27,7 @@ const struct command_option *command_option_at(const struct command *command, si
             return own;
     for (const struct command_option *shared = loading_options; command->loads_trace && shared->name;
          shared++)
-        if (!has_own_option(command, shared->name) && index-- == 0)
+        if (!command_has_own_option(command, shared->name) && index-- == 0)
             return shared;
     return index == 0 ? &help_option : NULL;
 }

@@ -1,17 +1,85 @@
 #include "tui/cli/loading.h"
 
-#include "importers/load.h"
+#include "tui/cli/progress.h"
+#include "tui/cli/report.h"
+#include "tui/text/format.h"
+
+enum {
+    MOST_WARNINGS = 5
+};
 
 const struct command_option loading_options[] = {
     {"member", 0, "NAME", "The trace to read from a zip or tar that holds several"},
+    {"from", 0, "TIME", "Load only what comes after TIME: 1.5s since the trace's start, or a timestamp"},
+    {"to", 0, "TIME", "Load only what comes before TIME"},
     {0},
 };
+
+/* The value of one of loading_options; a command's own option of that name does not count. */
+static const char *loading_option(const struct invocation *invocation, const char *name)
+{
+    return command_has_own_option(invocation->command, name) ? NULL : invocation_option(invocation, name);
+}
+
+static bool parse_edge(const struct invocation *invocation, const char *name, struct window_edge *edge,
+                       struct error *err)
+{
+    const char *text = loading_option(invocation, name);
+
+    if (!text)
+        return true;
+    edge->kind = parse_duration(text, &edge->ns) ? EDGE_SINCE_START : EDGE_TIMESTAMP;
+    return edge->kind == EDGE_SINCE_START || parse_time(text, 0, &edge->ns) ||
+           fail_with(err, ERROR_USAGE, "--%s takes a time such as 1.5s or 200ms, or a timestamp; not '%s'",
+                     name, text);
+}
+
+static struct bytes text_in(const struct trace *trace, const struct column *column, uint32_t row)
+{
+    return string_get(&trace->strings, column_get_string(column, row));
+}
+
+static void print_warnings(const struct trace *trace)
+{
+    const struct stats_table *stats = &trace->stats;
+    unsigned kinds = 0;
+
+    /* The rows of one counter, such as one for each CPU, are neighbours. */
+    for (uint32_t row = 0, next = 0; row < stats->rows; row = next) {
+        const struct bytes detail = text_in(trace, &stats->detail, row);
+        int64_t count = 0;
+
+        for (; next < stats->rows && column_get(&stats->name, next) == column_get(&stats->name, row); next++)
+            count = time_add(count, column_get(&stats->value, next));
+        if (count <= 0 || bytes_equal(text_in(trace, &stats->severity, row), BYTES_LITERAL("info")) ||
+            ++kinds > MOST_WARNINGS)
+            continue;
+        report("warning: %.*s (%s%s%.*s)", BYTES_PRINTF(text_in(trace, &stats->description, row)),
+               count == 1 && detail.size ? "" : format_count(count).text,
+               count > 1 && detail.size ? "; " : "", BYTES_PRINTF(detail));
+    }
+    if (kinds > MOST_WARNINGS)
+        report("warning: the stats table has %u more", kinds - MOST_WARNINGS);
+}
 
 struct trace *invocation_load_trace(const struct invocation *invocation, enum load_warnings warnings,
                                     struct error *err)
 {
-    const struct load_options options = {.member = invocation_option(invocation, "member")};
+    const char *path = invocation->operands.items[0];
+    struct progress progress;
+    struct load_options options = {
+        .member = loading_option(invocation, "member"), .progress = progress_update, .context = &progress};
 
-    (void)warnings;
-    return load_file(invocation->operands.items[0], &options, err);
+    if (!parse_edge(invocation, "from", &options.window.from, err) ||
+        !parse_edge(invocation, "to", &options.window.to, err))
+        return NULL;
+    progress_start(&progress);
+    struct trace *trace = load_file(path, &options, err);
+    progress_end(&progress);
+
+    if (!trace)
+        report_blame_file(path, err);
+    else if (warnings == WARNINGS_PRINTED)
+        print_warnings(trace);
+    return trace;
 }

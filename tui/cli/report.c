@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "tui/text/text.h"
+
 void report(const char *format, ...)
 {
     char line[2048];
@@ -11,7 +13,9 @@ void report(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "tracetty: %s\n", line);
+    fputs("tracetty: ", stderr);
+    text_write(stderr, bytes_of_text(line));
+    fputc('\n', stderr);
 }
 
 void report_error(const struct error *err)
@@ -20,4 +24,13 @@ void report_error(const struct error *err)
         report("%s", err->message);
     if (err->hint)
         report("%s", err->hint);
+}
+
+void report_blame_file(const char *path, struct error *err)
+{
+    const char *hint = err->hint;
+
+    error_set(err, err->kind, err->offset, "%s: %s", strcmp(path, "-") == 0 ? "standard input" : path,
+              err->message);
+    err->hint = hint;
 }

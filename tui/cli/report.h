@@ -7,3 +7,5 @@
 __attribute__((format(printf, 1, 2))) void report(const char *format, ...);
 /* Prints nothing if the message is empty. */
 void report_error(const struct error *err);
+/* Puts the name of the file, or of standard input for "-", before the message. */
+void report_blame_file(const char *path, struct error *err);

@@ -50,7 +50,7 @@ static void take_new_runs(struct merge *merge, bool from_first_phase)
         struct run *run = sorter->new_runs.items[i];
 
         run->from_first_phase = from_first_phase;
-        run->next = record_at(run->first->records, 0);
+        run->next = (struct record){.ts = run->first->first_ts};
         heap_add(merge, (struct heap_entry){run->next.ts, run->order, run});
     }
     sorter->new_runs.count = 0;
@@ -61,8 +61,21 @@ void merge_start(struct merge *merge, struct sorter *sorter)
     *merge = (struct merge){.sorter = sorter, .now = INT64_MIN};
     take_new_runs(merge, true);
     merge->total_size = sorter->stored_size;
+    merge->spill = sorter->spill;
+    sorter->spill = NULL;
     for (size_t i = 0; i < sorter->streams.count; i++)
         buffer_free(&sorter->streams.items[i]->gathered);
+}
+
+static void open_chunk(const struct merge *merge, struct run *run)
+{
+    struct chunk *chunk = run->first;
+
+    if (!chunk->records) {
+        chunk->records = memory_allocate(chunk->size, 1);
+        spill_read(merge->spill, chunk->spill_offset, chunk->records, chunk->size);
+    }
+    run->next = record_at(chunk->records, 0);
 }
 
 /* Frees the earliest run's used-up chunk. False if that was the end of the run. */
@@ -73,10 +86,10 @@ static bool next_chunk(struct merge *merge, struct run *run)
     if (run->from_first_phase)
         merge->done_size += used->size;
     run->first = used->next;
-    free(used);
+    chunk_free(used);
     if (!run->first)
         return false;
-    run->next = record_at(run->first->records, 0);
+    run->next = (struct record){.ts = run->first->first_ts};
     return true;
 }
 
@@ -112,8 +125,10 @@ void merge_fill(struct merge *merge, struct buffer *batch)
 {
     batch->size = 0;
     while (merge->heap.count && batch->size < BATCH_SIZE) {
-        const struct run *run = merge->heap.items[0].run;
+        struct run *run = merge->heap.items[0].run;
 
+        if (!run->next.bytes.data)
+            open_chunk(merge, run);
         if (run->stream->deferred) {
             expand_earliest_record(merge);
             continue;

@@ -17,6 +17,7 @@ static inline size_t batch_entry_size(size_t record_size)
 
 struct merge {
     struct sorter *sorter;
+    const struct spill *spill;
     VECTOR(struct heap_entry) heap; /* of runs, earliest first */
     struct buffer expanded;         /* the deferred record being handled */
     int64_t now;                    /* the time of the last record given out */

@@ -98,6 +98,10 @@ bool sorter_run(struct sorter *sorter, sorter_progress *progress, void *context,
     pthread_t merge_thread;
 
     merge_start(&pipeline.merge, sorter);
+    if (!spill_check(pipeline.merge.spill, err)) {
+        merge_free(&pipeline.merge);
+        return false;
+    }
     if (pthread_create(&merge_thread, NULL, fill_batches, &pipeline) != 0)
         memory_exhausted();
     const bool finished = handle_batches(&pipeline, progress, context);

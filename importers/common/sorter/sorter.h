@@ -15,6 +15,7 @@
 
 #include "model/bytes.h"
 #include "model/error.h"
+#include "model/spill.h"
 
 struct sorter;
 struct stream;
@@ -22,7 +23,8 @@ struct stream;
 /* `record` is aligned to 8 bytes and borrowed for the call. */
 typedef void record_handler(void *context, int64_t ts, const void *record, size_t size);
 
-struct sorter *sorter_new(void);
+/* If `spill` is not NULL, the records of the first phase wait there instead of in memory. It is borrowed. */
+struct sorter *sorter_new(struct spill *spill);
 void sorter_free(struct sorter *sorter);
 
 /* Streams belong to the sorter. Make them in the first phase, or in a deferred handler. */

@@ -13,16 +13,25 @@ enum {
     RECORD_HEAD_SIZE = 2 * VARINT_MAX_SIZE,
 };
 
-struct sorter *sorter_new(void)
+struct sorter *sorter_new(struct spill *spill)
 {
-    return memory_zeroed(1, sizeof(struct sorter));
+    struct sorter *sorter = memory_zeroed(1, sizeof *sorter);
+
+    sorter->spill = spill;
+    return sorter;
+}
+
+void chunk_free(struct chunk *chunk)
+{
+    free(chunk->records);
+    free(chunk);
 }
 
 void run_free(struct run *run)
 {
     while (run->first) {
         struct chunk *next = run->first->next;
-        free(run->first);
+        chunk_free(run->first);
         run->first = next;
     }
     free(run);
@@ -81,19 +90,18 @@ static inline uint8_t *write_record(uint8_t *out, int64_t ts_step, struct bytes 
     return out + head.size + tail.size;
 }
 
-static struct chunk *chunk_new(size_t size)
-{
-    struct chunk *chunk = memory_allocate(1, sizeof *chunk + size);
-
-    chunk->next = NULL;
-    chunk->size = size;
-    return chunk;
-}
-
-static void add_chunk(struct stream *stream, struct chunk *chunk, int64_t first_ts, int64_t last_ts)
+/* Takes over `records`. */
+static void add_chunk(struct stream *stream, uint8_t *records, size_t size, int64_t first_ts, int64_t last_ts)
 {
     struct sorter *sorter = stream->sorter;
+    struct chunk *chunk = memory_allocate(1, sizeof *chunk);
 
+    *chunk = (struct chunk){.first_ts = first_ts, .size = size, .records = records};
+    if (sorter->spill) {
+        chunk->spill_offset = spill_write(sorter->spill, bytes_of(records, size));
+        chunk->records = NULL;
+        free(records);
+    }
     if (stream->run && first_ts >= stream->run_end_ts) {
         stream->run->last->next = chunk;
     } else {
@@ -150,10 +158,10 @@ static void close_chunk(struct stream *stream)
         return;
     if (!stream->in_order)
         sort_gathered(stream);
-    struct chunk *chunk = chunk_new(stream->gathered.size);
+    const size_t size = stream->gathered.size;
 
-    memcpy(chunk->records, stream->gathered.data, chunk->size);
-    add_chunk(stream, chunk, stream->first_ts, stream->last_ts);
+    add_chunk(stream, memcpy(memory_allocate(size, 1), stream->gathered.data, size), size, stream->first_ts,
+              stream->last_ts);
     stream->gathered.size = stream->gathered_count = 0;
 }
 
@@ -171,11 +179,10 @@ void sorter_close_runs(struct sorter *sorter)
 
 static void push_large(struct stream *stream, int64_t ts, struct bytes head, struct bytes tail)
 {
-    struct chunk *chunk = chunk_new(RECORD_HEAD_SIZE + head.size + tail.size);
+    uint8_t *records = memory_allocate(RECORD_HEAD_SIZE + head.size + tail.size, 1);
 
-    chunk->size = (size_t)(write_record(chunk->records, ts, head, tail) - chunk->records);
     close_chunk(stream);
-    add_chunk(stream, chunk, ts, ts);
+    add_chunk(stream, records, (size_t)(write_record(records, ts, head, tail) - records), ts, ts);
 }
 
 __attribute__((always_inline)) static inline void push(struct stream *stream, int64_t ts, struct bytes head,

@@ -11,8 +11,10 @@ enum {
 /* A record is stored as its time less the previous one's (zigzag), its size, and its bytes. */
 struct chunk {
     struct chunk *next;
+    int64_t first_ts;
     size_t size;
-    uint8_t records[]; /* the first one's time counts from 0 */
+    uint8_t *records; /* the first one's time counts from 0; NULL while they are in the spill file */
+    uint64_t spill_offset;
 };
 
 struct record {
@@ -26,7 +28,7 @@ struct run {
     uint64_t order; /* breaks ties in time: lower comes first */
     bool from_first_phase;
     struct chunk *first, *last;
-    struct record next; /* while merging, the earliest record left */
+    struct record next; /* while merging, the earliest record left; without bytes until its chunk is opened */
 };
 
 /* On a cache line of its own, as the loading thread reads it while the merge thread pushes to the stream. */
@@ -57,6 +59,7 @@ struct sorter {
     VECTOR(struct stream *) streams;
     VECTOR(struct stream *) gathering; /* streams with records or a run that are still open */
     VECTOR(struct run *) new_runs;     /* not yet seen by the merge */
+    struct spill *spill;
     uint64_t run_count;
     uint64_t pushed, refused;
     uint64_t stored_size; /* of all chunks so far */
@@ -78,4 +81,5 @@ static inline const uint8_t *record_end(struct record record)
 
 /* Moves all that was pushed so far into finished runs, in `new_runs`. */
 void sorter_close_runs(struct sorter *sorter);
+void chunk_free(struct chunk *chunk);
 void run_free(struct run *run);
