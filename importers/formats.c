@@ -19,6 +19,11 @@ const struct importer *format_of(struct bytes head)
     return best;
 }
 
+bool is_known_format(struct bytes head)
+{
+    return format_of(head) != NULL;
+}
+
 static void report_unknown_format(struct error *err)
 {
     struct buffer names = {0};

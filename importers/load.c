@@ -5,7 +5,7 @@
 
 static const struct stat_info container_damaged = {
     "container_damaged", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
-    "The compressed file is cut off or damaged; all that came before is shown"};
+    "The file is cut off or damaged; all that came before is shown"};
 
 static bool report_reading(void *context, uint64_t done, uint64_t total)
 {
@@ -95,8 +95,10 @@ static struct trace *load_input(struct input *input, const struct load_options *
 
 static struct input_options input_options_for(const struct load_options *options)
 {
-    return (struct input_options){
-        .member = options->member, .progress = report_reading, .context = (void *)options};
+    return (struct input_options){.member = options->member,
+                                  .is_trace = is_known_format,
+                                  .progress = report_reading,
+                                  .context = (void *)options};
 }
 
 struct trace *load_file(const char *path, const struct load_options *options, struct error *err)

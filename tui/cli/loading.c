@@ -1,8 +1,8 @@
 #include "tui/cli/loading.h"
 
+#include "model/format.h"
 #include "tui/cli/progress.h"
 #include "tui/cli/report.h"
-#include "tui/text/format.h"
 
 enum {
     MOST_WARNINGS = 5

@@ -4,7 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "tui/text/format.h"
+#include "model/format.h"
 
 enum {
     FIRST_DRAW_NS = 150 * NS_PER_MS,

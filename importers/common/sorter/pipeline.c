@@ -71,24 +71,33 @@ static void *fill_batches(void *argument)
     return NULL;
 }
 
-static void handle_entries(struct bytes entries)
+/* `holding` is the sink that is owed a pause, or NULL; the new one is returned. */
+static const struct record_sink *handle_entries(struct bytes entries, const struct record_sink *holding)
 {
     for (size_t at = 0; at < entries.size;) {
         const struct batch_entry *entry = (const void *)(entries.data + at);
 
+        if (holding && holding != entry->sink)
+            holding->pause(holding->context);
+        holding = entry->sink->pause ? entry->sink : NULL;
         entry->sink->handler(entry->sink->context, entry->ts, entry + 1, entry->size);
         at += batch_entry_size(entry->size);
     }
+    return holding;
 }
 
 static bool handle_batches(struct pipeline *pipeline, sorter_progress *progress, void *context)
 {
+    const struct record_sink *holding = NULL;
+
     for (const struct batch *batch; (batch = wait_for_batch(pipeline))->entries.size;) {
-        handle_entries(buffer_bytes(&batch->entries));
+        holding = handle_entries(buffer_bytes(&batch->entries), holding);
         if (progress && !progress(context, batch->done_size, pipeline->merge.total_size))
             return false;
         announce(pipeline, &pipeline->handled);
     }
+    if (holding)
+        holding->pause(holding->context);
     return true;
 }
 

@@ -31,6 +31,10 @@ void sorter_free(struct sorter *sorter);
 struct stream *sorter_add_stream(struct sorter *sorter, record_handler *handler, void *context);
 struct stream *sorter_add_deferred_stream(struct sorter *sorter, record_handler *handler, void *context);
 
+/* For a handler that holds records back: `pause` is called before a record of another stream, and at the end.
+ */
+void stream_on_pause(struct stream *stream, void (*pause)(void *context));
+
 /* Copies `head` and then `tail` as one record. One whose time is not valid (model/time.h) is only counted. */
 void stream_push_parts(struct stream *stream, int64_t ts, struct bytes head, struct bytes tail);
 void stream_push(struct stream *stream, int64_t ts, const void *record, size_t size);

@@ -70,6 +70,11 @@ struct stream *sorter_add_deferred_stream(struct sorter *sorter, record_handler 
     return stream;
 }
 
+void stream_on_pause(struct stream *stream, void (*pause)(void *context))
+{
+    stream->sink.pause = pause;
+}
+
 uint64_t sorter_pushed(const struct sorter *sorter)
 {
     return sorter->pushed;

@@ -34,6 +34,7 @@ struct run {
 /* On a cache line of its own, as the loading thread reads it while the merge thread pushes to the stream. */
 struct record_sink {
     record_handler *handler;
+    void (*pause)(void *context);
     void *context;
     uint8_t padding[CACHE_LINE_SIZE];
 };
