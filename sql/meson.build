@@ -1,9 +1,11 @@
-sql_sources = files()
-sql_dependencies = [model, sqlite]
+sql_sources = files(
+  'database.c', 'json_text.c', 'packages.c', 'script.c', 'table_function.c', 'value.c', 'virtual_table.c',
+)
+sql_dependencies = [model, sqlite, threads, dependency('libpcre2-8'), dependency('libutf8proc')]
 # Each of these becomes C strings, declared in "sql/statements.h": see scripts/embed_sql.py.
-sql_files = files('trace.sql')
+sql_files = files()
 
-foreach folder : ['details', 'events', 'timeline', 'triage']
+foreach folder : ['details', 'dialect', 'events', 'functions', 'tables', 'timeline', 'triage', 'views']
   subdir(folder)
 endforeach
 

@@ -1,1 +1,1 @@
-tui_sources += files()
+tui_sources += files('aligned.c', 'csv.c', 'results.c')

@@ -1,0 +1,1 @@
+sql_sources += files('dialect.c')

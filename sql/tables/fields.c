@@ -1,0 +1,214 @@
+#include "sql/tables/fields.h"
+
+#include <assert.h>
+
+#include "sql/tables/index.h"
+#include "sql/virtual_table.h"
+
+enum field_order {
+    ORDER_UNKNOWN,
+    ORDER_SORTED,
+    ORDER_UNSORTED
+};
+enum {
+    COMPUTED_FIELDS = 2
+};
+
+static struct field *add_field(struct sql_table *table, const struct trace *trace, const char *name,
+                               const char *description)
+{
+    struct field *field = &table->fields[table->field_count++];
+
+    field->name = name;
+    field->description = description;
+    field->kind = COLUMN_INTEGER;
+    field->rows = table->rows;
+    field->strings = &trace->strings;
+    field->original = field;
+    return field;
+}
+
+static const struct column *column_with_flag(const struct trace *trace, const struct table_info *info,
+                                             enum column_flag flag)
+{
+    for (size_t i = 0; i < info->column_count; i++)
+        if (info->columns[i].flags & flag)
+            return table_column(trace, info, &info->columns[i]);
+    return NULL;
+}
+
+static void add_end_field(struct sql_table *table, const struct trace *trace, const char *name, bool hidden)
+{
+    const struct column *start = column_with_flag(trace, table->info, COLUMN_START);
+    const struct column *duration = column_with_flag(trace, table->info, COLUMN_DURATION);
+
+    if (!start || !duration)
+        return;
+    struct field *field = add_field(table, trace, name, "ts + dur");
+    field->cells = start;
+    field->addend = duration;
+    field->hidden = hidden;
+}
+
+static struct sql_table describe_table(const struct trace *trace, const struct table_info *info)
+{
+    struct sql_table table = {.info = info, .rows = table_rows(trace, info)};
+
+    assert(info->column_count + COMPUTED_FIELDS <= TABLE_MAX_FIELDS);
+    table.fields = memory_zeroed(info->column_count + COMPUTED_FIELDS, sizeof *table.fields);
+    for (size_t i = 0; i < info->column_count; i++) {
+        const struct column_info *column = &info->columns[i];
+        const struct column_info *original = column_original(info, column);
+        struct field *field = add_field(&table, trace, column->name, column->description);
+
+        field->kind = original->kind;
+        field->hidden = column->flags & COLUMN_HIDDEN;
+        field->is_start_time = original->flags & COLUMN_START;
+        field->cells = original->kind == COLUMN_ROW ? NULL : table_column(trace, info, original);
+        field->original = &table.fields[original - info->columns];
+    }
+    if (strcmp(info->name, "sched") == 0) /* the one table where Perfetto shows the end */
+        add_end_field(&table, trace, "ts_end", false);
+    add_end_field(&table, trace, END_COLUMN, true);
+    return table;
+}
+
+struct sql_tables *sql_tables_new(const struct trace *trace)
+{
+    struct sql_tables *tables = memory_zeroed(1, sizeof *tables);
+    const struct table_info *info;
+
+    for (size_t i = 0; (info = table_at(i)); i++)
+        vector_push(&tables->all, describe_table(trace, info));
+    return tables;
+}
+
+void sql_tables_free(struct sql_tables *tables)
+{
+    for (size_t i = 0; i < tables->all.count; i++) {
+        struct sql_table *table = &tables->all.items[i];
+
+        for (size_t field = 0; field < table->field_count; field++) {
+            free(table->fields[field].profile);
+            row_index_free(table->fields[field].index);
+        }
+        free(table->fields);
+    }
+    vector_free(&tables->all);
+    free(tables);
+}
+
+const struct sql_table *sql_tables_find(const struct sql_tables *tables, const char *name)
+{
+    for (size_t i = 0; i < tables->all.count; i++)
+        if (sqlite3_stricmp(tables->all.items[i].info->name, name) == 0)
+            return &tables->all.items[i];
+    return NULL;
+}
+
+enum sql_type field_type(const struct field *field)
+{
+    return field->kind == COLUMN_TEXT ? SQL_TEXT : field->kind == COLUMN_REAL ? SQL_REAL : SQL_INTEGER;
+}
+
+void sql_table_list_columns(const struct sql_table *table, struct buffer *list)
+{
+    for (size_t i = 0; i < table->field_count; i++) {
+        const struct field *field = &table->fields[i];
+        virtual_table_list_column(list, bytes_of_text(field->name), field_type(field), field->hidden);
+    }
+}
+
+static void gather(const struct column *column, const uint32_t *rows, uint32_t count, int64_t *restrict cells)
+{
+    const struct column_block *blocks = column->blocks.items;
+    const size_t block_total = column->blocks.count; /* the column is frozen, so what lies beyond is NULL */
+
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t block = rows[i] >> BLOCK_SHIFT;
+        cells[i] = block < block_total ? column_block_get(&blocks[block], rows[i] % BLOCK_ROWS) : CELL_NULL;
+    }
+}
+
+void field_gather(const struct field *field, const uint32_t *rows, uint32_t count, int64_t *cells)
+{
+    int64_t added[BLOCK_ROWS];
+
+    if (!field->cells) {
+        for (uint32_t i = 0; i < count; i++)
+            cells[i] = rows[i];
+        return;
+    }
+    gather(field->cells, rows, count, cells);
+    if (!field->addend)
+        return;
+    gather(field->addend, rows, count, added);
+    for (uint32_t i = 0; i < count; i++)
+        cells[i] = cell_sum(cells[i], added[i]);
+}
+
+void field_read_block(const struct field *field, uint32_t block, int64_t cells[BLOCK_ROWS])
+{
+    if (field->cells && !field->addend) {
+        column_read_block(field->cells, block, cells);
+        return;
+    }
+    for (uint32_t i = 0; i < BLOCK_ROWS; i++)
+        cells[i] = field_get(field, block * BLOCK_ROWS + i);
+}
+
+struct cell_range field_block_range(const struct field *field, uint32_t block)
+{
+    if (!field->cells)
+        return (struct cell_range){(int64_t)block * BLOCK_ROWS, ((int64_t)block + 1) * BLOCK_ROWS - 1, false};
+    const struct cell_range range = column_block_range(field->cells, block);
+
+    if (!field->addend || range.low > range.high)
+        return range;
+    const struct cell_range added = column_block_range(field->addend, block);
+
+    if (added.low > added.high)
+        return added;
+    return (struct cell_range){time_add(range.low, added.low), time_add(range.high, added.high),
+                               range.has_null || added.has_null};
+}
+
+static bool cells_ascend(const struct field *field)
+{
+    int64_t cells[BLOCK_ROWS];
+    int64_t previous = CELL_NULL;
+    bool descends = false;
+
+    for (uint32_t block = 0; block < block_count(field->rows) && !descends; block++) {
+        const uint32_t count = rows_in_block(field->rows, block);
+
+        field_read_block(field, block, cells);
+        for (uint32_t i = 0; i < count; previous = cells[i++])
+            descends |= cells[i] < previous;
+    }
+    return !descends;
+}
+
+bool field_is_sorted(struct field *field)
+{
+    if (field->kind != COLUMN_INTEGER)
+        return field->kind == COLUMN_ROW;
+    if (field->order == ORDER_UNKNOWN)
+        field->order = cells_ascend(field) ? ORDER_SORTED : ORDER_UNSORTED;
+    return field->order == ORDER_SORTED;
+}
+
+uint32_t field_lower_bound(const struct field *field, uint32_t first, uint32_t end, int64_t cell)
+{
+    if (!field->cells)
+        return cell <= first ? first : cell >= end ? end : (uint32_t)cell;
+    while (first < end) {
+        const uint32_t middle = first + (end - first) / 2;
+
+        if (field_get(field, middle) < cell)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}

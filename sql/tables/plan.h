@@ -1,0 +1,36 @@
+/* What xBestIndex decides and xFilter carries out: which conditions and which order a table takes over. */
+#pragma once
+
+#include "sql/tables/sort.h"
+
+/* SQLite lets a table take over no more than these. */
+enum {
+    PLAN_MAX_CONDITIONS = 16,
+    PLAN_NO_KEY = 0xFF
+};
+
+enum plan_order {
+    ORDER_ROWS,     /* ORDER BY: perhaps only the first rows will be read */
+    ORDER_GROUPS,   /* GROUP BY or DISTINCT: all will be */
+    ORDER_DISTINCT, /* DISTINCT, where one row of each group is enough */
+};
+
+/* All bytes, so that equal plans compare equal as memory. */
+struct plan {
+    uint8_t condition_count, order_count;
+    uint8_t order_kind;
+    uint8_t key;     /* the condition that is most worth an index */
+    bool is_one_row; /* the key is that the row's number equals a value */
+    /* In the order of xFilter's values, the one that passes the fewest rows first. */
+    struct condition {
+        uint8_t field, op;
+        bool is_constant; /* its value is the same in every call of xFilter */
+    } conditions[PLAN_MAX_CONDITIONS];
+    struct order_term {
+        uint8_t field;
+        bool descending;
+    } order[SORT_MAX_KEYS];
+};
+
+/* Fills `plan`, and all the outputs of `info` but idxNum. Its idxStr describes the plan for EXPLAIN. */
+void plan_choose(const struct sql_table *table, sqlite3_index_info *info, struct plan *plan);

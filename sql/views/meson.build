@@ -1,0 +1,2 @@
+sql_sources += files('package.c')
+sql_files += files('events.sql', 'tracks.sql')
