@@ -1,5 +1,6 @@
 /* Perfetto's protobuf format: recognising it, and the life of its modules. */
 #include "importers/formats.h"
+#include "importers/perfetto/fields.h"
 #include "importers/perfetto/reader.h"
 
 enum {
@@ -7,13 +8,6 @@ enum {
     PACKETS_TO_BE_SURE = 3,
     SMALLEST_LONG_PACKET = 128,
 };
-
-static bool is_message(struct bytes encoded)
-{
-    for (struct wire_field field; wire_next(&encoded, &field);)
-        continue;
-    return !encoded.size;
-}
 
 /* A first packet that runs past the head. Its size takes several bytes, which plain ASCII cannot spell. */
 static bool starts_long_packet(struct bytes head)
@@ -37,7 +31,7 @@ static enum match probe(struct bytes head)
             return count ? MATCH_SURE : MATCH_NO;
         if (rest.data[0] != TRACE_PACKET_TAG)
             return count ? MATCH_MAYBE : MATCH_NO;
-        if (!wire_next(&rest, &packet) || !is_message(packet.bytes))
+        if (!wire_next(&rest, &packet) || !wire_is_message(packet.bytes))
             return count || starts_long_packet(head) ? MATCH_MAYBE : MATCH_NO;
     }
     return MATCH_SURE;

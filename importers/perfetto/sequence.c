@@ -1,6 +1,6 @@
 #include "importers/perfetto/sequence.h"
 
-#include "importers/common/wire.h"
+#include "importers/perfetto/fields.h"
 
 enum {
     ENTRY_IID = 1,
@@ -45,18 +45,10 @@ static struct map_key key_of(const struct sequence *sequence, uint32_t field, ui
     return MAP_KEY((uint64_t)sequence->generation << 32 | field, iid);
 }
 
-static struct wire_field find_field(struct bytes message, uint32_t number)
-{
-    for (struct wire_field field; wire_next(&message, &field);)
-        if (field.number == number)
-            return field;
-    return (struct wire_field){0};
-}
-
 bool sequences_intern(struct sequences *all, struct sequence *sequence, struct bytes interned_data)
 {
     for (struct wire_field entry; wire_next(&interned_data, &entry);) {
-        const uint64_t iid = find_field(entry.bytes, ENTRY_IID).value;
+        const uint64_t iid = wire_find(entry.bytes, ENTRY_IID).value;
         const string_id kept = string_intern(&all->kept, entry.bytes);
         uint64_t *meaning = map_slot(&all->interned, key_of(sequence, entry.number, iid));
 
@@ -90,7 +82,7 @@ struct bytes sequence_interned(const struct sequence *sequence, uint32_t field, 
 struct bytes sequence_interned_text(const struct sequence *sequence, uint32_t field, uint64_t iid)
 {
     const struct bytes entry = sequence_interned(sequence, field, iid);
-    const struct bytes text = find_field(entry, ENTRY_TEXT).bytes;
+    const struct bytes text = wire_find(entry, ENTRY_TEXT).bytes;
 
     return text.data ? text : bytes_take(entry, 0);
 }
