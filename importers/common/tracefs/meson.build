@@ -1,1 +1,1 @@
-importers_sources += files()
+importers_sources += files('scan.c')
