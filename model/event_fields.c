@@ -27,6 +27,45 @@ uint32_t event_field_intern(struct trace *trace, uint32_t type, struct bytes nam
     return (uint32_t)owner->fields.count - 1;
 }
 
+static int compare_tenures(const void *left, const void *right)
+{
+    const struct id_tenure *a = left;
+    const struct id_tenure *b = right;
+
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    if (a->id != b->id)
+        return a->id < b->id ? -1 : 1;
+    return (a->first_event > b->first_event) - (a->first_event < b->first_event);
+}
+
+static uint32_t holder_at(const struct event_fields *all, enum id_kind kind, int64_t id, uint32_t event)
+{
+    const struct id_tenure wanted = {.id = id, .kind = kind, .first_event = event};
+    size_t after = 0; /* the first tenure that sorts after `wanted` */
+
+    for (size_t end = all->tenures.count; after < end;) {
+        const size_t middle = after + (end - after) / 2;
+
+        if (compare_tenures(&all->tenures.items[middle], &wanted) <= 0)
+            after = middle + 1;
+        else
+            end = middle;
+    }
+    const struct id_tenure *latest = after ? &all->tenures.items[after - 1] : NULL;
+    return latest && latest->kind == kind && latest->id == id ? latest->holder : ROW_NONE;
+}
+
+static void add_companion(const struct trace *trace, const struct event_field *field, int64_t id,
+                          uint32_t event, struct arg_list *list)
+{
+    const uint32_t holder = holder_at(&trace->event_fields, field->id_kind, id, event);
+    const struct bytes key = string_get(&trace->strings, field->companion);
+
+    if (holder != ROW_NONE)
+        arg_list_add(list, (struct arg){.key = key, .kind = ARG_INT, .integer = holder});
+}
+
 void event_fields_read(const struct trace *trace, uint32_t event, struct arg_list *list)
 {
     const struct event_fields *all = &trace->event_fields;
@@ -47,6 +86,8 @@ void event_fields_read(const struct trace *trace, uint32_t event, struct arg_lis
         else if (field->kind == ARG_REAL)
             arg.real = cell_to_real(cell);
         arg_list_add(list, arg);
+        if (field->id_kind != ID_NONE)
+            add_companion(trace, field, cell, event, list);
     }
 }
 
@@ -60,6 +101,8 @@ static void for_each_column(struct event_fields *all, void (*visit)(struct colum
 void event_fields_freeze(struct event_fields *fields)
 {
     for_each_column(fields, column_freeze);
+    if (fields->tenures.count)
+        qsort(fields->tenures.items, fields->tenures.count, sizeof *fields->tenures.items, compare_tenures);
 }
 
 void event_fields_free(struct event_fields *fields)
@@ -68,5 +111,6 @@ void event_fields_free(struct event_fields *fields)
     for (size_t type = 0; type < fields->types.count; type++)
         vector_free(&fields->types.items[type].fields);
     vector_free(&fields->types);
+    vector_free(&fields->tenures);
     map_free(&fields->type_of_name);
 }

@@ -1,56 +1,220 @@
 #include "importers/common/kernel/kernel.h"
 
-struct kernel {
-    struct import *import;
-};
+#include "importers/common/kernel/families.h"
+#include "importers/common/kernel/intake.h"
+#include "importers/common/process/cpus.h"
+
+static const struct stat_info before_start = {
+    "ftrace_packet_before_tracing_start", STAT_INFO, STAT_FOUND_ON_LOADING,
+    "Kernel events from before the recording began were skipped"};
+static const struct stat_info cpu_lost_events = {
+    "ftrace_cpu_has_data_loss", STAT_DATA_LOSS, STAT_FROM_RECORDER,
+    "The kernel lost events of a CPU; record with a larger buffer or fewer events"};
+static const struct stat_info lost_event_count = {"ftrace_cpu_lost_events", STAT_INFO, STAT_FROM_RECORDER,
+                                                  "Events that the kernel says it lost on a CPU"};
 
 struct kernel *kernel_new(struct import *import)
 {
-    struct kernel *kernel = memory_zeroed(1, sizeof *kernel);
+    struct kernel *kernel = memory_allocate(1, sizeof *kernel);
 
-    kernel->import = import;
+    *kernel = (struct kernel){.import = import, .start = INT64_MIN, .all_cpus_start = INT64_MIN};
     return kernel;
+}
+
+void kernel_set_start(struct kernel *kernel, int64_t start, int64_t all_cpus_start)
+{
+    kernel->start = start;
+    kernel->all_cpus_start = all_cpus_start;
+}
+
+void kernel_expect_waking(struct kernel *kernel)
+{
+    kernel->has_waking = true;
+}
+
+void kernel_set_state_letters(struct kernel *kernel, struct bytes letters, uint64_t preempted)
+{
+    kernel->state_bits = state_bits_of_letters(letters, preempted);
+}
+
+static void open_families(struct kernel *kernel)
+{
+    kernel->family_states = memory_zeroed(event_family_count, sizeof *kernel->family_states);
+    for (size_t i = 0; i < event_family_count; i++) {
+        kernel->family_states[i] = arena_zeroed(&kernel->import->arena, event_families[i]->state_size + 1);
+        if (event_families[i]->open)
+            event_families[i]->open(kernel->family_states[i], kernel->import);
+    }
 }
 
 void kernel_finish(struct kernel *kernel)
 {
-    (void)kernel;
+    if (kernel->events_before_start)
+        stats_add(kernel->import->trace, &before_start, kernel->events_before_start);
+    for (size_t i = 0; kernel->family_states && i < event_family_count; i++)
+        if (event_families[i]->finish)
+            event_families[i]->finish(kernel->family_states[i], kernel->import);
 }
 
 void kernel_free(struct kernel *kernel)
 {
+    for (size_t i = 0; kernel->family_states && i < event_family_count; i++)
+        if (event_families[i]->close)
+            event_families[i]->close(kernel->family_states[i]);
+    for (size_t i = 0; i < kernel->bindings.count; i++)
+        binding_free(&kernel->bindings.items[i]);
+    free(kernel->family_states);
+    vector_free(&kernel->bindings);
+    companions_free(&kernel->companions);
+    vector_free(&kernel->cells);
+    buffer_free(&kernel->text);
+    buffer_free(&kernel->args);
     free(kernel);
 }
 
-static void store_event(void *context, int64_t ts, const void *record, size_t size)
+static void lose_events(struct kernel *kernel, int64_t ts, const struct kernel_event *record)
 {
-    const struct import *import = ((const struct kernel *)context)->import;
-    const struct kernel_event *event = record;
-    struct trace *trace = import->trace;
-    struct event_type *type = &trace->event_fields.types.items[event->type];
-    const uint8_t *text = (const uint8_t *)&event->values[event->value_count];
-    const uint32_t row = row_add(&trace->ftrace_event.rows);
-    const uint32_t field_row = row_add(&type->rows);
+    struct trace *trace = kernel->import->trace;
 
-    (void)size;
-    column_set(&trace->ftrace_event.ts, row, ts);
-    column_set_string(&trace->ftrace_event.name, row, type->name);
-    column_set(&trace->ftrace_event.cpu, row, event->cpu);
-    column_set(&trace->ftrace_event.utid, row, processes_thread(import->processes, event->tid));
-    column_set(&trace->ftrace_event.field_row, row, field_row);
-    for (size_t i = 0; i < event->value_count; i++) {
-        int64_t value = event->values[i];
+    stats_set_indexed(trace, &cpu_lost_events, record->cpu, 1);
+    if (record->value_count && record->values[0] > 0)
+        stats_add_indexed(trace, &lost_event_count, record->cpu, MIN_OF(record->values[0], UINT32_MAX));
+    for (size_t i = 0; kernel->family_states && i < event_family_count; i++)
+        if (event_families[i]->events_lost)
+            event_families[i]->events_lost(kernel->family_states[i], kernel->import, record->cpu, ts);
+}
 
-        if (type->fields.items[i].kind == ARG_STRING && value < 0 && value != CELL_NULL) {
-            const struct bytes inline_text = bytes_of(text, (size_t)(-1 - value));
-            value = string_intern(&trace->strings, inline_text);
+/* A type that describes itself in each event can gain fields at any time. */
+static const struct binding *binding_for(struct kernel *kernel, uint32_t number, struct event_type *type)
+{
+    struct binding *binding = vector_slot(&kernel->bindings, number);
+
+    if (binding->is_made && binding->field_count == type->fields.count)
+        return binding;
+    if (!kernel->family_states)
+        open_families(kernel);
+    binding_make(binding, kernel->import->trace, type, kernel->family_states);
+    *vector_slot(&kernel->cells, type->fields.count) = CELL_NULL;
+    kernel->cells.items[0] = CELL_NULL;
+    return binding;
+}
+
+static int64_t *read_cells(struct kernel *kernel, const struct binding *binding,
+                           const struct kernel_event *record)
+{
+    int64_t *cells = kernel->cells.items + 1;
+    const uint8_t *text = (const uint8_t *)&record->values[record->value_count];
+
+    for (size_t i = 0; i < binding->field_count; i++)
+        cells[i] = i < record->value_count ? record->values[i] : CELL_NULL;
+    for (size_t i = 0; i < binding->text_fields.count; i++) {
+        int64_t *cell = &cells[binding->text_fields.items[i]];
+
+        if (*cell < 0 && *cell != CELL_NULL) {
+            const struct bytes inline_text = bytes_of(text, (size_t)(-1 - *cell));
+
+            *cell = string_intern(&kernel->import->trace->strings, inline_text);
             text += inline_text.size;
         }
-        column_set(&type->fields.items[i].values, field_row, value);
     }
+    return cells;
+}
+
+static void find_thread(struct event *event, const struct kernel_event *record)
+{
+    struct processes *processes = event->import->processes;
+
+    if (record->tgid)
+        event->utid = processes_thread_in(processes, event->tid, record->tgid);
+    else if (event->utid == ROW_NONE)
+        event->utid = processes_thread(processes, event->tid);
+    if (record->comm)
+        processes_name_thread(processes, event->utid, record->comm, THREAD_NAME_FTRACE);
+}
+
+static void store(struct event *event, struct event_type *type)
+{
+    struct trace *trace = event->import->trace;
+    struct ftrace_event_table *table = &trace->ftrace_event;
+    const uint32_t row = row_add(&table->rows);
+    const uint32_t field_row = row_add(&type->rows);
+    struct event_field *fields = type->fields.items;
+    const size_t field_count = type->fields.count;
+    const int64_t *cells = event->cells;
+
+    event->row = row;
+    cpus_include(trace, event->cpu);
+    column_set(&table->ts, row, event->ts);
+    column_set(&table->name, row, type->name);
+    column_set(&table->cpu, row, event->cpu);
+    column_set(&table->utid, row, event->utid);
+    column_set(&table->field_row, row, field_row);
+    if (event->flags != KERNEL_FLAGS_UNKNOWN)
+        column_set(&table->common_flags, row, event->flags);
+    for (size_t i = 0; i < field_count; i++)
+        if (cells[i] != CELL_NULL)
+            column_set(&fields[i].values, field_row, cells[i]);
+}
+
+static void note_ids(const struct event *event, const struct binding *binding, const struct event_type *type)
+{
+    for (size_t i = 0; i < binding->id_fields.count; i++) {
+        const uint32_t place = binding->id_fields.items[i];
+
+        if (event->cells[place] != CELL_NULL)
+            companions_note(&event->kernel->companions, event->import, type->fields.items[place].id_kind,
+                            event->cells[place], event->row);
+    }
+}
+
+static void add_event(void *context, int64_t ts, const void *bytes, size_t size)
+{
+    struct kernel *kernel = context;
+    const struct kernel_event *record = bytes;
+
+    (void)size;
+    if (record->type == KERNEL_EVENTS_LOST) {
+        lose_events(kernel, ts, record);
+        return;
+    }
+    if (ts < kernel->start) {
+        kernel->events_before_start++;
+        return;
+    }
+    struct event_type *type = &kernel->import->trace->event_fields.types.items[record->type];
+    const struct binding *binding = binding_for(kernel, record->type, type);
+    const size_t rule_count = binding->rules.count;
+    struct event event = {.kernel = kernel,
+                          .import = kernel->import,
+                          .bound = binding->rules.items,
+                          .cells = read_cells(kernel, binding, record),
+                          .ts = ts,
+                          .cpu = record->cpu,
+                          .tid = record->tid,
+                          .utid = ROW_NONE,
+                          .flags = record->flags};
+
+    if (rule_count && event.bound->rule->prepare && !event.bound->rule->prepare(&event))
+        return;
+    find_thread(&event, record);
+    store(&event, type);
+    const bool frees_ids = rule_count && event.bound->rule->frees_ids;
+
+    if (frees_ids)
+        note_ids(&event, binding, type);
+    for (size_t i = 0; i < rule_count && ts >= kernel->all_cpus_start; i++, event.bound++)
+        event.bound->rule->apply(&event);
+    if (!frees_ids)
+        note_ids(&event, binding, type);
+}
+
+void kernel_add_event(struct kernel *kernel, int64_t ts, const struct kernel_event *record)
+{
+    add_event(kernel, ts, record, 0);
 }
 
 struct stream *kernel_add_stream(struct kernel *kernel)
 {
-    return sorter_add_stream(kernel->import->sorter, store_event, kernel);
+    processes_use_kernel_ids(kernel->import->processes);
+    return sorter_add_stream(kernel->import->sorter, add_event, kernel);
 }

@@ -1,10 +1,15 @@
 /* What kernel events mean, for every format. A format names its event types and fields while reading, and
- * then pushes one record for each event. */
+ * then pushes one record for each event.
+ *
+ * Fields may have the names of the kernel's binary formats or those that it prints, and may be numbers or
+ * text. The kernel's version and the machine's architecture come from the metadata table. */
 #pragma once
 
 #include "importers/common/import.h"
 
 #define KERNEL_FLAGS_UNKNOWN UINT16_MAX
+/* For a compact scheduling event, which does not say who emitted it: whoever last got the CPU. */
+#define KERNEL_TID_ON_CPU INT32_MIN
 
 /* A sorter record. After `values` come the bytes of its inline texts, in order. */
 struct kernel_event {
@@ -22,6 +27,10 @@ struct kernel_event {
 
 #define KERNEL_INLINE_TEXT(size) (-1 - (int64_t)(size))
 
+/* A `type` that is no event: the kernel lost events of `cpu` just before this time. If there is a value, it
+ * is how many. */
+#define KERNEL_EVENTS_LOST UINT32_MAX
+
 struct kernel *kernel_new(struct import *import);
 void kernel_finish(struct kernel *kernel);
 void kernel_free(struct kernel *kernel);
@@ -29,3 +38,16 @@ void kernel_free(struct kernel *kernel);
 /* A stream for kernel_event records. One stream for the whole file keeps the file's order among equal times.
  */
 struct stream *kernel_add_stream(struct kernel *kernel);
+/* What such a stream does with a record; for a format that makes records in a handler of its own. */
+void kernel_add_event(struct kernel *kernel, int64_t ts, const struct kernel_event *record);
+
+/* What a format may learn in the first phase. */
+
+/* Events before `start` are only counted. Those before `all_cpus_start`, when the events of some CPU are
+ * still missing, are listed but not interpreted. */
+void kernel_set_start(struct kernel *kernel, int64_t start, int64_t all_cpus_start);
+/* The trace has sched_waking. Otherwise sched_wakeup stands in for it until the first one comes. */
+void kernel_expect_waking(struct kernel *kernel);
+/* How the file's own format prints sched_switch's prev_state: bit i is letters[i], and `preempted` is the bit
+ * for "R+". This beats the kernel's version. */
+void kernel_set_state_letters(struct kernel *kernel, struct bytes letters, uint64_t preempted);
