@@ -15,15 +15,26 @@ uint32_t event_type_intern(struct trace *trace, struct bytes name)
     return (uint32_t)*number - 1;
 }
 
-uint32_t event_field_intern(struct trace *trace, uint32_t type, struct bytes name, enum arg_kind kind)
+uint32_t event_field_find(const struct trace *trace, uint32_t type, struct bytes name, enum arg_kind kind)
 {
-    struct event_type *owner = &trace->event_fields.types.items[type];
-    const string_id id = string_intern(&trace->strings, name);
+    const struct event_type *owner = &trace->event_fields.types.items[type];
+    const string_id id = string_find(&trace->strings, name);
 
     for (uint32_t i = 0; i < owner->fields.count; i++)
         if (owner->fields.items[i].name == id && owner->fields.items[i].kind == kind)
             return i;
-    vector_push(&owner->fields, (struct event_field){.name = id, .kind = kind});
+    return ROW_NONE;
+}
+
+uint32_t event_field_intern(struct trace *trace, uint32_t type, struct bytes name, enum arg_kind kind)
+{
+    struct event_type *owner = &trace->event_fields.types.items[type];
+    const uint32_t place = event_field_find(trace, type, name, kind);
+
+    if (place != ROW_NONE)
+        return place;
+    vector_push(&owner->fields,
+                (struct event_field){.name = string_intern(&trace->strings, name), .kind = kind});
     return (uint32_t)owner->fields.count - 1;
 }
 
@@ -59,7 +70,8 @@ static uint32_t holder_at(const struct event_fields *all, enum id_kind kind, int
 static void add_companion(const struct trace *trace, const struct event_field *field, int64_t id,
                           uint32_t event, struct arg_list *list)
 {
-    const uint32_t holder = holder_at(&trace->event_fields, field->id_kind, id, event);
+    const uint32_t holder =
+        holder_at(&trace->event_fields, field->id_kind, id, event + trace->dropped_events);
     const struct bytes key = string_get(&trace->strings, field->companion);
 
     if (holder != ROW_NONE)

@@ -47,6 +47,8 @@ struct event_fields {
 uint32_t event_type_intern(struct trace *trace, struct bytes name);
 /* The place of this field in its type, which is added if new. One name may have a field of each kind. */
 uint32_t event_field_intern(struct trace *trace, uint32_t type, struct bytes name, enum arg_kind kind);
+/* ROW_NONE if there is no such field. */
+uint32_t event_field_find(const struct trace *trace, uint32_t type, struct bytes name, enum arg_kind kind);
 
 /* Adds the fields of one row of ftrace_event to `list`. The trace must be frozen. */
 void event_fields_read(const struct trace *trace, uint32_t event, struct arg_list *list);

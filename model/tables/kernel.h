@@ -37,19 +37,19 @@
     ALIAS(ucpu, cpu, "Same as cpu")                                                 \
     COLUMN(field_row, INTEGER, COLUMN_HIDDEN, "Its place among the events of its name")
 
-#define BLOCK_REQUEST_COLUMNS(COLUMN, ALIAS) \
-    COLUMN(id, ROW, 0, "The request's key") \
-    COLUMN(ts, INTEGER, COLUMN_START, "When it was given to the device") \
+#define BLOCK_REQUEST_COLUMNS(COLUMN, ALIAS)                                         \
+    COLUMN(id, ROW, 0, "The request's key")                                          \
+    COLUMN(ts, INTEGER, COLUMN_START, "When it was given to the device")             \
     COLUMN(dur, INTEGER, COLUMN_DURATION, "How long the device took; -1 if unknown") \
-    COLUMN(utid, INTEGER, 0, "The thread that was running when it was issued") \
-    COLUMN(major, INTEGER, 0, "The device's major number") \
-    COLUMN(minor, INTEGER, 0, "The device's minor number") \
-    COLUMN(sector, INTEGER, 0, "Where it starts, in units of 512 bytes") \
-    COLUMN(bytes, INTEGER, 0, "Its size") \
+    COLUMN(utid, INTEGER, 0, "The thread that was running when it was issued")       \
+    COLUMN(major, INTEGER, 0, "The device's major number")                           \
+    COLUMN(minor, INTEGER, 0, "The device's minor number")                           \
+    COLUMN(sector, INTEGER, 0, "Where it starts, in units of 512 bytes")             \
+    COLUMN(bytes, INTEGER, 0, "Its size")                                            \
     COLUMN(rwbs, TEXT, 0, "Its kind: R read, W write, F flush, D discard, S synchronous, M metadata")
 
 #define KERNEL_TABLES(TABLE)                                                                 \
     TABLE(sched, SCHED_COLUMNS, "What ran on each CPU")                                      \
     TABLE(thread_state, THREAD_STATE_COLUMNS, "What each thread was doing, and who woke it") \
-    TABLE(ftrace_event, FTRACE_EVENT_COLUMNS, "Every kernel event") \
+    TABLE(ftrace_event, FTRACE_EVENT_COLUMNS, "Every kernel event")                          \
     TABLE(block_request, BLOCK_REQUEST_COLUMNS, "Disk requests, from issue to completion")

@@ -36,9 +36,14 @@ void end_in_lane(const struct event *event, int64_t cookie);
 void sample_counter(const struct event *event);
 void sample_counter_with(const struct event *event, double value);
 
-#define COUNTER_RULE(events, value_field, key_field, kind, pattern) \
-    {events, sample_counter, {value_field, key_field}, &kind, .track_name = pattern}
+#define COUNTER_RULE(events, value_field, key_field, kind, pattern)                    \
+    {                                                                                  \
+        events, sample_counter, {value_field, key_field}, &kind, .track_name = pattern \
+    }
 
 /* A slice on the emitting thread, from one event to another. */
 #define SPAN_RULES(begin_events, end_events, slice_name) \
-    {begin_events, begin_slice, .name = slice_name}, {end_events, end_slice, .name = slice_name}
+    {begin_events, begin_slice, .name = slice_name},     \
+    {                                                    \
+        end_events, end_slice, .name = slice_name        \
+    }

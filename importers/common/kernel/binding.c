@@ -10,9 +10,9 @@ static bool is_listed(struct bytes word, struct bytes list, uint8_t separator)
     while (list.size) {
         struct bytes listed = scan_until(&list, separator);
 
-        if (scan_byte(&listed, '*')   ? bytes_end_with(word, listed)
+        if (scan_byte(&listed, '*')  ? bytes_end_with(word, listed)
             : text_ends(listed, "*") ? bytes_start_with(word, bytes_take(listed, listed.size - 1))
-                                      : bytes_equal(word, listed))
+                                     : bytes_equal(word, listed))
             return true;
     }
     return false;

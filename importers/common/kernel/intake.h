@@ -12,7 +12,7 @@ struct kernel {
     bool has_waking;
     struct state_bits state_bits; /* if the format gave them */
 
-    void **family_states; /* NULL until the first event */
+    void **family_states;            /* NULL until the first event */
     VECTOR(struct binding) bindings; /* by type */
     struct companions companions;
     int64_t events_before_start;

@@ -4,9 +4,9 @@
 #include "importers/common/kernel/intake.h"
 #include "importers/common/process/cpus.h"
 
-static const struct stat_info before_start = {
-    "ftrace_packet_before_tracing_start", STAT_INFO, STAT_FOUND_ON_LOADING,
-    "Kernel events from before the recording began were skipped"};
+static const struct stat_info before_start = {"ftrace_packet_before_tracing_start", STAT_INFO,
+                                              STAT_FOUND_ON_LOADING,
+                                              "Kernel events from before the recording began were skipped"};
 static const struct stat_info cpu_lost_events = {
     "ftrace_cpu_has_data_loss", STAT_DATA_LOSS, STAT_FROM_RECORDER,
     "The kernel lost events of a CPU; record with a larger buffer or fewer events"};

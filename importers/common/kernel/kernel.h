@@ -27,6 +27,12 @@ struct kernel_event {
 
 #define KERNEL_INLINE_TEXT(size) (-1 - (int64_t)(size))
 
+/* Without inline texts. */
+static inline size_t kernel_event_size(size_t value_count)
+{
+    return sizeof(struct kernel_event) + value_count * sizeof(int64_t);
+}
+
 /* A `type` that is no event: the kernel lost events of `cpu` just before this time. If there is a value, it
  * is how many. */
 #define KERNEL_EVENTS_LOST UINT32_MAX

@@ -69,8 +69,8 @@ enum marker_form marker_parse(struct bytes text, struct marker *marker)
     if (phase.size != 1 || !phase.data[0] || !strchr("BECISFGHN", phase.data[0]))
         return MARKER_FREE_TEXT;
     *marker = (struct marker){.phase = phase.data[0]};
-    const bool has_pid = read_integer(scan_until(&text, '|'), &marker->pid) && marker->pid >= 0 &&
-                         marker->pid <= UINT32_MAX;
+    const bool has_pid =
+        read_integer(scan_until(&text, '|'), &marker->pid) && marker->pid >= 0 && marker->pid <= UINT32_MAX;
 
     if (!has_pid)
         marker->pid = 0;

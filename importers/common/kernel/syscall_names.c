@@ -192,14 +192,10 @@ struct bytes syscall_name(struct bytes machine, uint64_t number)
         const char *prefix;
         const char *lists[3];
     } machines[] = {
-        {"x86_64", {x86_64_calls, common_calls, ""}},
-        {"aarch64", {generic_calls, common_calls, ""}},
-        {"arm64", {generic_calls, common_calls, ""}},
-        {"riscv64", {generic_calls, common_calls, ""}},
-        {"loongarch64", {generic_calls, common_calls, ""}},
-        {"arm", {arm_calls, time64_calls, common_calls}},
-        {"i386", {x86_calls, time64_calls, common_calls}},
-        {"i586", {x86_calls, time64_calls, common_calls}},
+        {"x86_64", {x86_64_calls, common_calls, ""}},       {"aarch64", {generic_calls, common_calls, ""}},
+        {"arm64", {generic_calls, common_calls, ""}},       {"riscv64", {generic_calls, common_calls, ""}},
+        {"loongarch64", {generic_calls, common_calls, ""}}, {"arm", {arm_calls, time64_calls, common_calls}},
+        {"i386", {x86_calls, time64_calls, common_calls}},  {"i586", {x86_calls, time64_calls, common_calls}},
         {"i686", {x86_calls, time64_calls, common_calls}},
     };
     struct bytes name = {0};

@@ -19,8 +19,8 @@ struct state_bits state_bits_of_release(struct bytes release)
         uint64_t since;
         struct state_bits bits;
     } layouts[] = {
-        {VERSION(4, 14), {"SDTtXZPI", 0x100}},    {VERSION(4, 8), {"SDTtXZxKWPN", 0x1000}},
-        {VERSION(4, 2), {"SDTtXZxKWPN", 0x800}},  {VERSION(3, 9), {"SDTtXZxKWP", 0x400}},
+        {VERSION(4, 14), {"SDTtXZPI", 0x100}},   {VERSION(4, 8), {"SDTtXZxKWPN", 0x1000}},
+        {VERSION(4, 2), {"SDTtXZxKWPN", 0x800}}, {VERSION(3, 9), {"SDTtXZxKWP", 0x400}},
         {VERSION(0, 0), {"SDTtXZxKW", 0x200}},
     };
     uint64_t major;

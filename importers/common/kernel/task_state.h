@@ -1,4 +1,5 @@
-/* The state in which a thread leaves a CPU: from the kernel's bits or letters to "S", "R+", "DK" and so on. */
+/* The state in which a thread leaves a CPU: from the kernel's bits or letters to "S", "R+", "DK" and so on.
+ */
 #pragma once
 
 #include "model/bytes.h"

@@ -193,7 +193,8 @@ static uint32_t begin_serving(const struct event *event, const struct message *c
     struct buffer *args = event_new_args(event);
 
     add_destination_thread(event, args, event->tid);
-    struct slice_event slice = binder_slice(event, "binder transaction", args_store(event->import->trace, args));
+    struct slice_event slice =
+        binder_slice(event, "binder transaction", args_store(event->import->trace, args));
 
     slice.track = call->track;
     slices_add_args(event->import->slices, &slice);
@@ -291,5 +292,7 @@ static const struct event_rule rules[] = {
     {"binder_unlock", end_slice, .name = "binder lock held", .category = "binder"},
 };
 
-const struct event_family binder_events = {
-    .rules = rules, .rule_count = COUNT_OF(rules), .state_size = sizeof(struct binder), .close = close_binder};
+const struct event_family binder_events = {.rules = rules,
+                                           .rule_count = COUNT_OF(rules),
+                                           .state_size = sizeof(struct binder),
+                                           .close = close_binder};

@@ -105,10 +105,10 @@ static void add_to_named_track(const struct event *event, const struct marker *m
 {
     struct import *import = event->import;
     const bool is_global = marker->phase == 'N' && text_is(marker->track, "DeviceStateChanged");
-    struct slice_event slice = {.ts = event->ts,
-                                .track = is_global
-                                             ? global_track(event, &device_state_track, marker->track)
-                                             : process_track(event, &named_track, marker->pid, marker->track)};
+    struct slice_event slice = {
+        .ts = event->ts,
+        .track = is_global ? global_track(event, &device_state_track, marker->track)
+                           : process_track(event, &named_track, marker->pid, marker->track)};
 
     if (marker->phase == 'H') {
         slice.track = lanes_end(import->lanes, slice.track, marker->cookie);
@@ -207,7 +207,8 @@ static void read_marker(const struct event *event)
 
 static const struct event_rule rules[] = {
     {"print *tracing_mark_write 0 zero panel_write_generic", read_marker,
-     .fields = {"buf", "pid", "name|trace_name|func_name", "value", "type|trace_type", "trace_begin", "flag"}},
+     .fields = {"buf", "pid", "name|trace_name|func_name", "value", "type|trace_type", "trace_begin",
+                "flag"}},
 };
 
 const struct event_family marker_events = {.rules = rules, .rule_count = COUNT_OF(rules)};

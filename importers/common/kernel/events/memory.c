@@ -154,7 +154,8 @@ static void sample_faults(const struct event *event)
 
     for (size_t field = 1; field <= 3; field++)
         sample_process(event, event->utid,
-                       event_intern_printf(event, "mem.mm.%s.%s", type < COUNT_OF(types) ? types[type] : "unknown",
+                       event_intern_printf(event, "mem.mm.%s.%s",
+                                           type < COUNT_OF(types) ? types[type] : "unknown",
                                            event->bound->rule->fields[field]),
                        event_number(event, field));
 }
@@ -176,9 +177,9 @@ static void sample_gpu_memory(const struct event *event)
     if (!pid) {
         sample_counter(event);
     } else if (processes_find_thread(import->processes, pid) != ROW_NONE) {
-        const uint32_t track =
-            tracks_intern(import->tracks, &process_gpu_memory_track, processes_process(import->processes, pid),
-                          event->bound->track_name.constant, event_number(event, TRACK_KEY));
+        const uint32_t track = tracks_intern(
+            import->tracks, &process_gpu_memory_track, processes_process(import->processes, pid),
+            event->bound->track_name.constant, event_number(event, TRACK_KEY));
         counters_add(import->trace, track, event->ts, (double)event_number(event, COUNTER_VALUE));
     }
 }
@@ -206,12 +207,23 @@ static void sample_shrunk_heap(const struct event *event)
 #define ON_HEAP_TRACK {"total_allocated", NULL, "len"}, &ion_track, .track_name = "mem.ion.{heap_name}"
 
 static const struct event_rule rules[] = {
-    {"rss_stat rss_stat_throttled", sample_resident_size, {"size", "member|type", "curr", "mm_id"}, .track = &process_memory_track},
+    {"rss_stat rss_stat_throttled",
+     sample_resident_size,
+     {"size", "member|type", "curr", "mm_id"},
+     .track = &process_memory_track},
     {"dmabuf_rss_stat", sample_own_process, {"rss"}, &process_memory_track, .track_name = "mem.dmabuf_rss"},
-    {"oom_score_adj_update", sample_oom_score, {"oom_score_adj", [PID] = "pid"}, &oom_score_track, .track_name = "oom_score_adj"},
+    {"oom_score_adj_update",
+     sample_oom_score,
+     {"oom_score_adj", [PID] = "pid"},
+     &oom_score_track,
+     .track_name = "oom_score_adj"},
     {"mm_event_record", sample_faults, {"type", "count", "max_lat", "avg_lat"}, .track = &fault_track},
     {"mark_victim", mark_victim, {[PID] = "pid"}, .name = "mem.oom_kill"},
-    {"gpu_mem_total", sample_gpu_memory, {"size", "gpu_id", "pid"}, &gpu_memory_track, .track_name = "GPU Memory"},
+    {"gpu_mem_total",
+     sample_gpu_memory,
+     {"size", "gpu_id", "pid"},
+     &gpu_memory_track,
+     .track_name = "GPU Memory"},
     SPAN_RULES("mm_vmscan_direct_reclaim_begin", "mm_vmscan_direct_reclaim_end", "mm_vmscan_direct_reclaim"),
     SPAN_RULES("mm_vmscan_memcg_reclaim_begin", "mm_vmscan_memcg_reclaim_end", "mm_vmscan_memcg_reclaim"),
     SPAN_RULES("mm_shrink_slab_start", "mm_shrink_slab_end", "mm_vmscan_shrink_slab"),
@@ -220,10 +232,20 @@ static const struct event_rule rules[] = {
     {"ion_heap_shrink", sample_shrunk_heap, ON_HEAP_TRACK},
     COUNTER_RULE("ion_stat", "total_allocated", NULL, ion_track, "mem.ion"),
     COUNTER_RULE("ion_stat", "len", NULL, ion_change_track, "mem.ion_change"),
-    {"ion_stat", follow_buffer, {"len", NULL, "buffer_id"}, &ion_buffer_track, "mem.ion_buffer", .name = "{len} bytes"},
+    {"ion_stat",
+     follow_buffer,
+     {"len", NULL, "buffer_id"},
+     &ion_buffer_track,
+     "mem.ion_buffer",
+     .name = "{len} bytes"},
     COUNTER_RULE("dma_heap_stat", "total_allocated", NULL, dma_track, "mem.dma_heap"),
     COUNTER_RULE("dma_heap_stat", "len", NULL, dma_change_track, "mem.dma_heap_change"),
-    {"dma_heap_stat", follow_buffer, {"len", NULL, "inode"}, &dma_buffer_track, "mem.dma_buffer", .name = "{len} bytes"},
+    {"dma_heap_stat",
+     follow_buffer,
+     {"len", NULL, "inode"},
+     &dma_buffer_track,
+     "mem.dma_buffer",
+     .name = "{len} bytes"},
 };
 
 const struct event_family memory_events = {.rules = rules,

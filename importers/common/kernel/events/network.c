@@ -65,8 +65,8 @@ enum {
 
 static string_id tcp_state_name(const struct event *event)
 {
-    static const char *const names[] = {"UNKNOWN",   "ESTABLISHED", "SYN_SENT", "SYN_RECV",    "FIN_WAIT1",
-                                        "FIN_WAIT2", "TIME_WAIT",   "CLOSE",    "CLOSE_WAIT",  "LAST_ACK",
+    static const char *const names[] = {"UNKNOWN",   "ESTABLISHED", "SYN_SENT",    "SYN_RECV",   "FIN_WAIT1",
+                                        "FIN_WAIT2", "TIME_WAIT",   "CLOSE",       "CLOSE_WAIT", "LAST_ACK",
                                         "LISTEN",    "CLOSING",     "NEW_SYN_RECV"};
     const uint64_t state = (uint64_t)event_number(event, STATE);
 
@@ -83,10 +83,10 @@ static void follow_connection(const struct event *event)
     if (event_number(event, PROTOCOL) != PROTOCOL_TCP && !text_is(event_text(event, PROTOCOL), "IPPROTO_TCP"))
         return;
     /* The printed event does not give the socket's address. */
-    uint64_t *stream =
-        map_slot(&network->streams, event_has(event, SOCKET) ? MAP_KEY(event_number(event, SOCKET), -1)
-                                                             : MAP_KEY(event_number(event, SOURCE_PORT),
-                                                                       event_number(event, DESTINATION_PORT)));
+    uint64_t *stream = map_slot(&network->streams, event_has(event, SOCKET)
+                                                       ? MAP_KEY(event_number(event, SOCKET), -1)
+                                                       : MAP_KEY(event_number(event, SOURCE_PORT),
+                                                                 event_number(event, DESTINATION_PORT)));
     if (!*stream)
         *stream = network->streams.count;
     const string_id track_name = event_intern_printf(event, "TCP stream#%u", (unsigned)*stream);
@@ -101,18 +101,28 @@ static void follow_connection(const struct event *event)
     slices_begin(import->slices, &slice);
 }
 
-#define ON_OFFLOAD_TRACK .track = &receive_offload_track, .track_name = "Napi Gro Cpu {}", .category = "napi_gro"
+#define ON_OFFLOAD_TRACK \
+    .track = &receive_offload_track, .track_name = "Napi Gro Cpu {}", .category = "napi_gro"
 
 static const struct event_rule rules[] = {
     {"netif_receive_skb", count_bytes, {"len"}, &receive_track, .track_name = "{name|dev} Received KB"},
-    {"net_dev_xmit", count_bytes, {"len", [ERROR_CODE] = "rc"}, &transmit_track, .track_name = "{name|dev} Transmitted KB"},
+    {"net_dev_xmit",
+     count_bytes,
+     {"len", [ERROR_CODE] = "rc"},
+     &transmit_track,
+     .track_name = "{name|dev} Transmitted KB"},
     {"kfree_skb", count_drop, {"protocol"}, &drop_track, .track_name = "Kfree Skb IP Prot"},
-    {"inet_sock_set_state", follow_connection, {"newstate", "protocol", "skaddr", "sport", "dport"}, .category = "tcp_state"},
+    {"inet_sock_set_state",
+     follow_connection,
+     {"newstate", "protocol", "skaddr", "sport", "dport"},
+     .category = "tcp_state"},
     {"tcp_retransmit_skb", mark_instant, .track = &retransmit_track, .track_name = "TCP Retransmit Skb",
      .name = "sport={sport},dport={dport}", .category = "tcp_event"},
     {"napi_gro_receive_entry", begin_slice, .name = "{name|dev}", ON_OFFLOAD_TRACK},
     {"napi_gro_receive_exit", end_slice, ON_OFFLOAD_TRACK},
 };
 
-const struct event_family network_events = {
-    .rules = rules, .rule_count = COUNT_OF(rules), .state_size = sizeof(struct network), .close = close_network};
+const struct event_family network_events = {.rules = rules,
+                                            .rule_count = COUNT_OF(rules),
+                                            .state_size = sizeof(struct network),
+                                            .close = close_network};

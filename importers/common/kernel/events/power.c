@@ -92,7 +92,8 @@ static void follow_runtime_power(const struct event *event)
 }
 
 #define ON_HOTPLUG_TRACK {NULL, "cpu"}, &hotplug_track, "CPU Hotplug {}", .category = "cpu"
-#define ON_WAKE_LOCK_TRACK .track = &wake_lock_track, .track_name = "Wakelock({name})", .name = "Wakelock({name})"
+#define ON_WAKE_LOCK_TRACK \
+    .track = &wake_lock_track, .track_name = "Wakelock({name})", .name = "Wakelock({name})"
 #define ON_SUSPEND_TRACK .track = &suspend_track, .track_name = "Suspend/Resume Latency"
 
 static const struct event_rule rules[] = {
@@ -105,7 +106,11 @@ static const struct event_rule rules[] = {
     COUNTER_RULE("sched_cpu_util_cfs", "capacity", "cpu", capacity_track, "Cpu {} Cap"),
     COUNTER_RULE("sched_cpu_util_cfs", "nr_running", "cpu", run_queue_track, "Cpu {} Nr Running"),
     COUNTER_RULE("gpu_frequency", "state", "gpu_id", gpu_frequency_track, "gpufreq"),
-    {"kgsl_gpu_frequency", sample_megahertz, {"gpu_freq", "gpu_id"}, &gpu_frequency_track, .track_name = "gpufreq"},
+    {"kgsl_gpu_frequency",
+     sample_megahertz,
+     {"gpu_freq", "gpu_id"},
+     &gpu_frequency_track,
+     .track_name = "gpufreq"},
     COUNTER_RULE("clock_set_rate", "state", NULL, clock_frequency_track, "{name} Frequency"),
     COUNTER_RULE("clock_enable clock_disable", "state", NULL, clock_state_track, "{name} State"),
     COUNTER_RULE("devfreq_frequency", "freq", NULL, device_frequency_track, "devfreq_{dev_name}"),
@@ -115,10 +120,19 @@ static const struct event_rule rules[] = {
     {"cpuhp_exit", end_slice, ON_HOTPLUG_TRACK},
     {"wakeup_source_activate", begin_slice_once, ON_WAKE_LOCK_TRACK},
     {"wakeup_source_deactivate", end_state_slice, ON_WAKE_LOCK_TRACK},
-    {"suspend_resume", follow_suspend_step, {"start", [ACTION] = "action"}, .name = "{action}({val})", ON_SUSPEND_TRACK},
+    {"suspend_resume",
+     follow_suspend_step,
+     {"start", [ACTION] = "action"},
+     .name = "{action}({val})",
+     ON_SUSPEND_TRACK},
     {"device_pm_callback_start", begin_device_callback, .name = "{device} {driver}", ON_SUSPEND_TRACK},
     {"device_pm_callback_end", end_device_callback, .name = "{device} {driver}", ON_SUSPEND_TRACK},
-    {"suspend_resume_minimal", follow_suspend, {"start"}, &suspended_track, "Suspend/Resume Minimal", .name = "Suspended"},
+    {"suspend_resume_minimal",
+     follow_suspend,
+     {"start"},
+     &suspended_track,
+     "Suspend/Resume Minimal",
+     .name = "Suspended"},
     {"rpm_status", follow_runtime_power, {"status"}, &runtime_power_track, .track_name = "{name}"},
 };
 

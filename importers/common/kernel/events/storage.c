@@ -65,7 +65,8 @@ static void issue_request(const struct event *event)
     column_set(&table->major, row, device >> MINOR_BITS);
     column_set(&table->minor, row, device % (1U << MINOR_BITS));
     column_set(&table->sector, row, sectors ? event_number(event, SECTOR) : CELL_NULL);
-    column_set(&table->bytes, row, event_has(event, BYTES) ? event_number(event, BYTES) : sectors * SECTOR_SIZE);
+    column_set(&table->bytes, row,
+               event_has(event, BYTES) ? event_number(event, BYTES) : sectors * SECTOR_SIZE);
     column_set_string(&table->rwbs, row, event_string(event, RWBS));
     *map_slot(&storage->in_flight, request_key(event)) = row;
 }
@@ -135,7 +136,8 @@ static void count_ufs_commands(const struct event *event)
 
 #define REQUEST_FIELDS .fields = {"sector", "dev", "nr_sector", "bytes", "rwbs"}
 #define ON_BLOCK_TRACK .track = &block_track, .track_name = "Block device {dev}", .name = "block_io"
-#define ON_FILE_READ_TRACK {"ino", NULL, "offset"}, &file_read_track, "android_fs", .name = "android_fs_data_read"
+#define ON_FILE_READ_TRACK \
+    {"ino", NULL, "offset"}, &file_read_track, "android_fs", .name = "android_fs_data_read"
 
 static const struct event_rule rules[] = {
     {"block_rq_issue", issue_request, REQUEST_FIELDS},
@@ -157,5 +159,7 @@ static const struct event_rule rules[] = {
      .track_name = "io.ufs.command.count"},
 };
 
-const struct event_family storage_events = {
-    .rules = rules, .rule_count = COUNT_OF(rules), .state_size = sizeof(struct storage), .close = close_storage};
+const struct event_family storage_events = {.rules = rules,
+                                            .rule_count = COUNT_OF(rules),
+                                            .state_size = sizeof(struct storage),
+                                            .close = close_storage};

@@ -62,10 +62,10 @@ static string_id name_of_event(const struct event *event)
 
 static struct slice_event call_slice(const struct event *event)
 {
-    return (struct slice_event){
-        .ts = event->ts,
-        .track = event_track(event),
-        .name = event->bound->rule->fields[0] ? name_of_number(event) : name_of_event(event)};
+    return (struct slice_event){.ts = event->ts,
+                                .track = event_track(event),
+                                .name = event->bound->rule->fields[0] ? name_of_number(event)
+                                                                      : name_of_event(event)};
 }
 
 static void enter_call(const struct event *event)
