@@ -1,1 +1,1 @@
-importers_sources += files('importer.c')
+importers_sources += files('importer.c', 'records.c', 'samples.c', 'tasks.c')

@@ -1,1 +1,1 @@
-importers_sources += files('importer.c')
+importers_sources += files('file.c', 'importer.c', 'options.c', 'pages.c', 'version_6.c', 'version_7.c')

@@ -1,0 +1,21 @@
+/* Random access to the input, for formats that keep their index at the end. A plain file is read in place;
+ * what comes through a pipe or a container is held in memory until it is released. */
+#pragma once
+
+#include "importers/common/input/input.h"
+#include "model/buffer.h"
+
+struct stored_file {
+    struct input *input;
+    uint64_t size;
+    bool is_held;
+    struct buffer held;
+};
+
+void stored_file_open(struct stored_file *file, struct input *input);
+/* Fewer than `size` bytes only at the end of the file. Valid until the next call. */
+struct bytes stored_file_read(struct stored_file *file, uint64_t offset, uint64_t size);
+/* Says that a range will not be read again. If it is, it may read as zeros. */
+void stored_file_release(struct stored_file *file, uint64_t start, uint64_t end);
+/* Leaves the input at its end. */
+void stored_file_close(struct stored_file *file);

@@ -1,0 +1,127 @@
+#include "importers/ftrace_text/html.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+#include "importers/common/tracefs/scan.h"
+#include "importers/ftrace_text/splitter.h"
+
+static const struct stat_info json_section = {
+    "systrace_json_section_skipped", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
+    "Sections of the page that hold JSON rather than kernel text were not read"};
+
+enum page_part { PART_OUTSIDE, PART_SECTION_START, PART_TEXT, PART_JSON, PART_SCRIPT_STRING };
+
+struct page {
+    struct trace *trace;
+    struct kernel_text *text;
+    enum page_part part;
+    uint64_t line_number;
+};
+
+static bool starts_in_any_case(struct bytes text, const char *start)
+{
+    return text.size >= strlen(start) && strncasecmp((const char *)text.data, start, strlen(start)) == 0;
+}
+
+bool html_starts(struct bytes head)
+{
+    scan_literal(&head, "\xef\xbb\xbf");
+    while (head.size > 0) {
+        const struct bytes line = text_trim(scan_until(&head, '\n'));
+
+        if (starts_in_any_case(line, "<!doctype html") || starts_in_any_case(line, "<html"))
+            return true;
+    }
+    return false;
+}
+
+static void feed(struct page *page, struct bytes text)
+{
+    kernel_text_set_line(page->text, page->line_number);
+    kernel_text_feed(page->text, text);
+}
+
+static void end_part(struct page *page)
+{
+    kernel_text_end(page->text);
+    page->part = PART_OUTSIDE;
+}
+
+/* systrace escaped only the newlines, so the string ends with the first line that is not continued. */
+static void read_script_string(struct page *page, struct bytes line)
+{
+    const bool is_continued = text_ends(line, "\\");
+
+    line.size -= is_continued ? 1 : text_ends(line, "\";") ? 2 : 0;
+    const bool ends_line = text_ends(line, "\\n");
+
+    line.size -= ends_line ? 2 : 0;
+    feed(page, line);
+    if (ends_line)
+        feed(page, BYTES_LITERAL("\n"));
+    if (!is_continued)
+        end_part(page);
+}
+
+/* systrace adds a JSON section about its own run, which holds nothing of the traced system. */
+static void start_section(struct page *page, struct bytes line)
+{
+    page->part = text_starts(line, "{") || text_starts(line, "[") ? PART_JSON : PART_TEXT;
+    if (page->part == PART_JSON && !text_has(line, "\"SYSTRACE\"") && !text_has(line, "\"TELEMETRY\""))
+        stats_note(page->trace, &json_section, STAT_NO_INDEX, "first at line %" PRIu64, page->line_number);
+}
+
+static void read_section(struct page *page, struct bytes line)
+{
+    struct bytes content = line;
+    const bool is_last = scan_past(&line, BYTES_LITERAL("</script>"), &content);
+
+    if (page->part == PART_SECTION_START && text_trim(content).size > 0)
+        start_section(page, text_trim(content));
+    if (page->part == PART_TEXT) {
+        feed(page, content);
+        feed(page, BYTES_LITERAL("\n"));
+    }
+    if (is_last)
+        end_part(page);
+}
+
+static void read_line(struct page *page, struct bytes line)
+{
+    page->line_number++;
+    if (page->part == PART_OUTSIDE) {
+        scan_blanks(&line);
+        if (scan_literal(&line, "var linuxPerfData = \""))
+            page->part = PART_SCRIPT_STRING;
+        else if (scan_literal(&line, "<script") && text_has(scan_until(&line, '>'), "class=\"trace-data\""))
+            page->part = PART_SECTION_START;
+    }
+    if (page->part == PART_OUTSIDE || line.size == 0)
+        return;
+    if (page->part == PART_SCRIPT_STRING)
+        read_script_string(page, line);
+    else
+        read_section(page, line);
+}
+
+void html_read(struct import *import, struct kernel_text *text)
+{
+    struct page page = {.trace = import->trace, .text = text};
+    struct splitter splitter = {0};
+    struct bytes line;
+
+    for (struct bytes chunk; (chunk = input_peek(import->input, 1)).size > 0;) {
+        const size_t size = chunk.size;
+
+        while (splitter_next(&splitter, &chunk, &line))
+            read_line(&page, line);
+        input_consume(import->input, size);
+    }
+    /* A last line is either the end of the data, or a piece of it that cannot be trusted. */
+    if (splitter_last(&splitter, &line) && (text_has(line, "</script>") || text_ends(line, "\";")))
+        read_line(&page, line);
+    if (page.part != PART_OUTSIDE)
+        stats_note(page.trace, &stat_trace_cut_off, STAT_NO_INDEX, "after line %" PRIu64, page.line_number);
+    splitter_free(&splitter);
+}

@@ -1,0 +1,50 @@
+#include "importers/ftrace_text/splitter.h"
+
+#include "importers/common/tracefs/scan.h"
+
+static struct bytes tidy(struct bytes line)
+{
+    if (line.size >= MAX_LINE_SIZE)
+        return bytes_take(line, MAX_LINE_SIZE);
+    while (line.size > 0 && (line.data[line.size - 1] == '\r' || is_blank(line.data[line.size - 1])))
+        line.size--;
+    scan_literal(&line, "\xef\xbb\xbf"); /* a byte order mark, also where files were joined */
+    return line;
+}
+
+static void drop_given_line(struct splitter *splitter)
+{
+    if (splitter->partial_was_given)
+        splitter->partial.size = 0;
+    splitter->partial_was_given = false;
+}
+
+bool splitter_next(struct splitter *splitter, struct bytes *chunk, struct bytes *line)
+{
+    const size_t size = chunk->size;
+    struct bytes piece = scan_until(chunk, '\n');
+    const bool is_whole = piece.size < size;
+
+    drop_given_line(splitter);
+    if (!is_whole || splitter->partial.size > 0) {
+        buffer_add(&splitter->partial, bytes_take(piece, MAX_LINE_SIZE - splitter->partial.size));
+        splitter->partial_was_given = is_whole;
+        piece = buffer_bytes(&splitter->partial);
+    }
+    if (is_whole)
+        *line = tidy(piece);
+    return is_whole;
+}
+
+bool splitter_last(struct splitter *splitter, struct bytes *line)
+{
+    drop_given_line(splitter);
+    splitter->partial_was_given = true;
+    *line = tidy(buffer_bytes(&splitter->partial));
+    return line->size > 0;
+}
+
+void splitter_free(struct splitter *splitter)
+{
+    buffer_free(&splitter->partial);
+}
