@@ -5,7 +5,11 @@
 #include "importers/common/tracefs/decompressor.h"
 #include "importers/common/tracefs/scan.h"
 
-enum { UNPACK_SIZE = 256 * 1024, ZLIB_METHOD = 0x78, ZLIB_CHECK = 31 };
+enum {
+    UNPACK_SIZE = 256 * 1024,
+    ZLIB_METHOD = 0x78,
+    ZLIB_CHECK = 31
+};
 
 static const struct stat_info damaged_stream = {
     "atrace_stream_damaged", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
@@ -28,8 +32,8 @@ size_t atrace_find_stream(struct bytes head)
     return head.size - rest.size;
 }
 
-/* An old adb shell passes the stream through a terminal, which puts carriage returns before each newline byte.
- * `newline` is what it made of the one after "TRACE:". */
+/* An old adb shell passes the stream through a terminal, which puts carriage returns before each newline
+ * byte. `newline` is what it made of the one after "TRACE:". */
 static struct bytes take_restored(struct bytes *chunk, struct bytes newline, bool is_last)
 {
     struct bytes piece;
@@ -64,7 +68,8 @@ static enum decompression read_stream(struct input *input, struct kernel_text *t
     struct buffer unpacked = {0};
     enum decompression result = DECOMPRESSION_WANTS_INPUT;
 
-    for (struct bytes chunk; result == DECOMPRESSION_WANTS_INPUT && (chunk = input_peek(input, newline.size)).size > 0;) {
+    for (struct bytes chunk;
+         result == DECOMPRESSION_WANTS_INPUT && (chunk = input_peek(input, newline.size)).size > 0;) {
         const size_t size = chunk.size;
         struct bytes packed = take_restored(&chunk, newline, size < newline.size);
 
@@ -80,7 +85,9 @@ void atrace_read(struct import *import, struct kernel_text *text, size_t start)
 {
     struct input *input = import->input;
     const struct bytes head = bytes_take(input_peek(input, start), start);
-    const struct bytes newline = bytes_of_text(text_ends(head, "\r\r\n") ? "\r\r\n" : text_ends(head, "\r\n") ? "\r\n" : "\n");
+    const struct bytes newline = bytes_of_text(text_ends(head, "\r\r\n") ? "\r\r\n"
+                                               : text_ends(head, "\r\n") ? "\r\n"
+                                                                         : "\n");
 
     kernel_text_feed(text, head);
     kernel_text_set_line(text, 1);

@@ -4,7 +4,9 @@
 #include "importers/ftrace_text/forms.h"
 #include "importers/ftrace_text/pattern.h"
 
-enum { MAX_NAME_SIZE = 512 };
+enum {
+    MAX_NAME_SIZE = 512
+};
 
 struct known_form {
     struct pattern pattern;
@@ -75,7 +77,11 @@ static int64_t value_of(struct printed_events *events, const struct printed_fiel
 /* Only the contexts matter to us, and their letters mean nothing else in any column. */
 static uint16_t flags_of(struct bytes column)
 {
-    enum { HARD_IRQ = 0x08, SOFT_IRQ = 0x10, NMI = 0x40 };
+    enum {
+        HARD_IRQ = 0x08,
+        SOFT_IRQ = 0x10,
+        NMI = 0x40
+    };
     static const uint8_t meanings[UINT8_MAX + 1] = {
         ['h'] = HARD_IRQ, ['s'] = SOFT_IRQ, ['H'] = HARD_IRQ | SOFT_IRQ, ['z'] = NMI, ['Z'] = NMI | HARD_IRQ};
     uint16_t flags = 0;
@@ -85,7 +91,8 @@ static uint16_t flags_of(struct bytes column)
     return column.size > 0 ? flags : KERNEL_FLAGS_UNKNOWN;
 }
 
-static void find_places(struct printed_events *events, uint32_t type, const struct printed_fields *fields, uint16_t *places)
+static void find_places(struct printed_events *events, uint32_t type, const struct printed_fields *fields,
+                        uint16_t *places)
 {
     for (size_t i = 0; i < fields->count; i++)
         places[i] = event_sink_field(&events->sink, type, fields->items[i].name, fields->items[i].kind);
@@ -106,7 +113,8 @@ static void push_fields(struct printed_events *events, const struct event_line *
     event_sink_push(&events->sink, line->ts);
 }
 
-static struct known_form *match_form(struct printed_type *type, struct bytes *body, struct printed_fields *fields)
+static struct known_form *match_form(struct printed_type *type, struct bytes *body,
+                                     struct printed_fields *fields)
 {
     for (size_t i = 0; i < type->forms.count; i++)
         if (pattern_match(&type->forms.items[i].pattern, body, fields))
@@ -115,8 +123,8 @@ static struct known_form *match_form(struct printed_type *type, struct bytes *bo
     return NULL;
 }
 
-static enum printed_result push_named(struct printed_events *events, const struct event_line *line, struct bytes name,
-                                      struct bytes body, bool may_be_cut)
+static enum printed_result push_named(struct printed_events *events, const struct event_line *line,
+                                      struct bytes name, struct bytes body, bool may_be_cut)
 {
     struct printed_type *type = name.size <= MAX_NAME_SIZE ? type_named(events, name) : NULL;
     struct printed_fields fields;
@@ -187,7 +195,8 @@ static bool scan_to_tracepoint(struct bytes *rest)
     return name.size > 0 && (!has_period || text_has(name, "_"));
 }
 
-enum printed_result printed_events_push(struct printed_events *events, const struct event_line *line, bool may_be_cut)
+enum printed_result printed_events_push(struct printed_events *events, const struct event_line *line,
+                                        bool may_be_cut)
 {
     struct bytes rest = line->event;
 
@@ -210,7 +219,8 @@ enum printed_result printed_events_push(struct printed_events *events, const str
     return PRINTED_NOTHING_KNOWN;
 }
 
-void printed_events_push_stack(struct printed_events *events, const struct event_line *line, struct bytes frames)
+void printed_events_push_stack(struct printed_events *events, const struct event_line *line,
+                               struct bytes frames)
 {
     const struct printed_type *type = type_named(
         events, text_has(line->event, "user") ? BYTES_LITERAL("user_stack") : BYTES_LITERAL("kernel_stack"));

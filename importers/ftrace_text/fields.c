@@ -18,7 +18,8 @@ static bool scan_key(struct bytes *rest, struct bytes *key)
 
 static bool scan_key_and_equals(struct bytes *rest, struct bytes *key)
 {
-    return scan_key(rest, key) && (scan_byte(rest, '=') ? !text_starts(*rest, "=") : scan_literal(rest, " = "));
+    return scan_key(rest, key) &&
+           (scan_byte(rest, '=') ? !text_starts(*rest, "=") : scan_literal(rest, " = "));
 }
 
 static bool scan_key_and_colon(struct bytes *rest, struct bytes *key)
@@ -37,7 +38,8 @@ static bool scan_key_before_number(struct bytes *rest, struct bytes *key)
 }
 
 /* Moves past the next key that starts a word, giving what came before. Without one, `*key` is empty. */
-static struct bytes scan_to_key(struct bytes *rest, key_scanner *scanner, struct bytes *key, bool may_be_first)
+static struct bytes scan_to_key(struct bytes *rest, key_scanner *scanner, struct bytes *key,
+                                bool may_be_first)
 {
     struct bytes word = *rest;
     if (!may_be_first)
@@ -67,11 +69,13 @@ static void add_value(struct printed_fields *fields, struct bytes key, struct by
         value.size--;
     printed_fields_add_text(fields, key, value);
     struct printed_field *field = &fields->items[fields->count - 1];
-    if (!is_always_text(key) && scan_integer(&value, &field->number) && (value.size == 0 || text_is(value, " [ns]")))
+    if (!is_always_text(key) && scan_integer(&value, &field->number) &&
+        (value.size == 0 || text_is(value, " [ns]")))
         field->kind = text_starts(field->text, "0x") && field->number < 0 ? ARG_UINT : ARG_INT;
 }
 
-static bool add_pairs(struct printed_fields *fields, struct bytes rest, key_scanner *scanner, bool may_have_lead)
+static bool add_pairs(struct printed_fields *fields, struct bytes rest, key_scanner *scanner,
+                      bool may_have_lead)
 {
     struct bytes key;
     struct bytes lead = text_trim(scan_to_key(&rest, scanner, &key, true));

@@ -3,7 +3,9 @@
 
 #include "model/arg_list.h"
 
-enum { MAX_PRINTED_FIELDS = 48 };
+enum {
+    MAX_PRINTED_FIELDS = 48
+};
 
 struct printed_field {
     struct bytes name;
@@ -22,7 +24,8 @@ struct printed_fields {
 void printed_fields_guess(struct printed_fields *fields, struct bytes body);
 
 /* There must be room. */
-static inline void printed_fields_add_text(struct printed_fields *fields, struct bytes name, struct bytes text)
+static inline void printed_fields_add_text(struct printed_fields *fields, struct bytes name,
+                                           struct bytes text)
 {
     fields->items[fields->count++] = (struct printed_field){.name = name, .kind = ARG_STRING, .text = text};
 }

@@ -58,7 +58,8 @@ static const struct printed_form forms[] = {
     {"thermal_temperature", "thermal_zone={s} id={d} temp_prev={d} temp={d}"},
     {"cdev_update", "type={s} target={d}"},
 
-    {RSS_STATS, "mm_id={d} curr={d} type={member:MM_FILEPAGES|MM_ANONPAGES|MM_SWAPENTS|MM_SHMEMPAGES} size={d}B"},
+    {RSS_STATS,
+     "mm_id={d} curr={d} type={member:MM_FILEPAGES|MM_ANONPAGES|MM_SWAPENTS|MM_SHMEMPAGES} size={d}B"},
     {RSS_STATS, "mm_id={d} curr={d} member={d} size={d}B"},
     {RSS_STATS, "member={d} size={d}B"},
 

@@ -10,7 +10,13 @@ static const struct stat_info json_section = {
     "systrace_json_section_skipped", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
     "Sections of the page that hold JSON rather than kernel text were not read"};
 
-enum page_part { PART_OUTSIDE, PART_SECTION_START, PART_TEXT, PART_JSON, PART_SCRIPT_STRING };
+enum page_part {
+    PART_OUTSIDE,
+    PART_SECTION_START,
+    PART_TEXT,
+    PART_JSON,
+    PART_SCRIPT_STRING
+};
 
 struct page {
     struct trace *trace;

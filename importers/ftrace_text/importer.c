@@ -19,8 +19,8 @@ static struct bytes before_kernel_text(struct bytes head)
         struct bytes line = scan_until(&rest, '\n');
 
         scan_literal(&line, "\xef\xbb\xbf");
-        if (text_starts(line, "# tracer:") || text_starts(line, "TRACE:") || text_starts(line, "PROCESS DUMP") ||
-            event_line_parse(line, &event))
+        if (text_starts(line, "# tracer:") || text_starts(line, "TRACE:") ||
+            text_starts(line, "PROCESS DUMP") || event_line_parse(line, &event))
             return bytes_take(head, start);
     }
     return head;
@@ -79,6 +79,11 @@ static void close_reader(void *context)
 }
 
 const struct importer ftrace_text_importer = {
-    .name = "systrace", .description = "kernel text (ftrace, atrace, systrace, perf script)",
-    .probe = probe, .open = open_reader, .read = read_all, .finish = finish, .close = close_reader,
+    .name = "systrace",
+    .description = "kernel text (ftrace, atrace, systrace, perf script)",
+    .probe = probe,
+    .open = open_reader,
+    .read = read_all,
+    .finish = finish,
+    .close = close_reader,
 };

@@ -56,7 +56,8 @@ static void note_line(struct kernel_text *text, const struct stat_info *stat)
 static void push_losses(struct kernel_text *text)
 {
     for (size_t i = 0; i < text->losses.count; i++)
-        event_sink_lost(&text->events.sink, text->losses.items[i].cpu, text->last_ts, text->losses.items[i].count);
+        event_sink_lost(&text->events.sink, text->losses.items[i].cpu, text->last_ts,
+                        text->losses.items[i].count);
     text->losses.count = 0;
 }
 
@@ -142,8 +143,8 @@ static bool read_loss(struct kernel_text *text, struct bytes line)
 /* What atrace and trace-cmd say around the events. */
 static bool is_tool_remark(struct bytes line)
 {
-    return text_ends(line, "TRACE:") || text_starts(line, "capturing trace...") || text_is(line, "PROCESS DUMP") ||
-           text_starts(line, "cpus=") || text_starts(line, "version = ") ||
+    return text_ends(line, "TRACE:") || text_starts(line, "capturing trace...") ||
+           text_is(line, "PROCESS DUMP") || text_starts(line, "cpus=") || text_starts(line, "version = ") ||
            (text_starts(line, "CPU ") && text_ends(line, " is empty"));
 }
 

@@ -5,9 +5,14 @@
 #include "model/time.h"
 
 /* The CPU column comes this early, which keeps the search for it short on any line. */
-enum { MAX_CPU_COLUMN = 256 };
+enum {
+    MAX_CPU_COLUMN = 256
+};
 
-enum { TASK_WIDTH = 16, LATENCY_TASK_WIDTH = 8 };
+enum {
+    TASK_WIDTH = 16,
+    LATENCY_TASK_WIDTH = 8
+};
 
 static struct bytes take_last_while(struct bytes *text, bool (*wanted)(uint8_t))
 {
@@ -102,7 +107,9 @@ static bool parse_task(struct bytes before, struct event_line *line)
 
 static int64_t nanoseconds_of_fraction(struct bytes digits)
 {
-    enum { NANOSECOND_DIGITS = 9 };
+    enum {
+        NANOSECOND_DIGITS = 9
+    };
     int64_t ns = 0;
     for (size_t i = 0; i < NANOSECOND_DIGITS; i++)
         ns = ns * 10 + (i < digits.size ? digits.data[i] - '0' : 0);

@@ -10,7 +10,9 @@
 
 #include "model/bytes.h"
 
-enum { LINE_ID_UNKNOWN = -1 };
+enum {
+    LINE_ID_UNKNOWN = -1
+};
 
 struct event_line {
     struct bytes task; /* empty where the kernel had forgotten the name */

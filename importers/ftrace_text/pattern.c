@@ -6,9 +6,13 @@
 
 /* A text value may contain what follows it, as "kworker/0:1H:45" does, so matching tries later ends too.
  * This bounds the work on a line that is made to mislead. */
-enum { MAX_RETRIES = 64 };
+enum {
+    MAX_RETRIES = 64
+};
 
-enum { DEVICE_MINOR_BITS = 20 };
+enum {
+    DEVICE_MINOR_BITS = 20
+};
 
 static struct bytes last_key(struct bytes literal)
 {
@@ -47,9 +51,16 @@ static bool scan_device(struct bytes *rest, uint64_t *device)
 
 static bool are_possible_clone_flags(uint64_t flags)
 {
-    enum { EXIT_SIGNAL = 0xff, CHILD_SIGNAL = 17, SHARES_MEMORY = 0x100, SHARES_HANDLERS = 0x800, THREAD = 0x10000 };
+    enum {
+        EXIT_SIGNAL = 0xff,
+        CHILD_SIGNAL = 17,
+        SHARES_MEMORY = 0x100,
+        SHARES_HANDLERS = 0x800,
+        THREAD = 0x10000
+    };
     return ((flags & EXIT_SIGNAL) == 0 || (flags & EXIT_SIGNAL) == CHILD_SIGNAL) &&
-           (!(flags & THREAD) || (flags & SHARES_HANDLERS)) && (!(flags & SHARES_HANDLERS) || (flags & SHARES_MEMORY));
+           (!(flags & THREAD) || (flags & SHARES_HANDLERS)) &&
+           (!(flags & SHARES_HANDLERS) || (flags & SHARES_MEMORY));
 }
 
 /* The kernel prints these in hexadecimal and Perfetto's converter in decimal, neither with a prefix. */
@@ -90,7 +101,8 @@ static bool scan_number(struct bytes *rest, struct bytes kind, int64_t *number)
     }
 }
 
-/* The first place at or after `from` where `literal` starts, or SIZE_MAX. Values are too short for memmem(). */
+/* The first place at or after `from` where `literal` starts, or SIZE_MAX. Values are too short for memmem().
+ */
 static size_t find_literal(struct bytes text, size_t from, struct bytes literal)
 {
     for (size_t i = from; i + literal.size <= text.size; i++)
@@ -146,7 +158,8 @@ static bool match_step(struct matcher *matcher, const struct pattern_step *step,
     return scan_prefix(rest, step->following);
 }
 
-static bool match_to_end(struct matcher *matcher, const struct pattern *pattern, struct printed_fields *fields)
+static bool match_to_end(struct matcher *matcher, const struct pattern *pattern,
+                         struct printed_fields *fields)
 {
     struct attempt *now = &matcher->now;
     for (; now->step < pattern->count; now->step++, now->shortest = 0) {

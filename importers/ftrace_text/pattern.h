@@ -13,7 +13,9 @@
 
 #include "importers/ftrace_text/fields.h"
 
-enum { MAX_PATTERN_STEPS = 12 };
+enum {
+    MAX_PATTERN_STEPS = 12
+};
 
 struct pattern_step {
     struct bytes name, kind;

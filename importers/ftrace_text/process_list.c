@@ -11,7 +11,8 @@ struct listed_task {
 
 static bool read_heading(struct process_list *list, struct bytes line)
 {
-    if (!bytes_equal(scan_token(&line), BYTES_LITERAL("USER")) || !bytes_equal(scan_token(&line), BYTES_LITERAL("PID")))
+    if (!bytes_equal(scan_token(&line), BYTES_LITERAL("USER")) ||
+        !bytes_equal(scan_token(&line), BYTES_LITERAL("PID")))
         return false;
     const struct bytes third = scan_token(&line);
 

@@ -5,9 +5,9 @@
 
 enum process_columns {
     COLUMNS_NONE,
-    COLUMNS_OF_OLD_PS,     /* USER PID PPID VSIZE RSS WCHAN PC NAME, with threads after their process */
-    COLUMNS_OF_PROCESSES,  /* USER PID PPID VSZ RSS WCHAN PC S NAME COMM */
-    COLUMNS_OF_THREADS,    /* USER PID TID CMD */
+    COLUMNS_OF_OLD_PS,    /* USER PID PPID VSIZE RSS WCHAN PC NAME, with threads after their process */
+    COLUMNS_OF_PROCESSES, /* USER PID PPID VSZ RSS WCHAN PC S NAME COMM */
+    COLUMNS_OF_THREADS,   /* USER PID TID CMD */
 };
 
 struct process_list {

@@ -4,7 +4,9 @@
 #include "model/buffer.h"
 
 /* A longer line is given only this far. No kernel prints more than a page. */
-enum { MAX_LINE_SIZE = 1 << 20 };
+enum {
+    MAX_LINE_SIZE = 1 << 20
+};
 
 struct splitter {
     struct buffer partial;

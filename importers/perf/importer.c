@@ -1,5 +1,5 @@
-/* perf.data with tracepoints. The pipe form is a plain sequence of records. The file form starts with a header
- * that locates the attributes and the records, which the features follow. */
+/* perf.data with tracepoints. The pipe form is a plain sequence of records. The file form starts with a
+ * header that locates the attributes and the records, which the features follow. */
 #include <inttypes.h>
 
 #include "importers/common/tracefs/format.h"
@@ -8,8 +8,16 @@
 #include "importers/formats.h"
 #include "importers/perf/records.h"
 
-enum { PIPE_HEADER_SIZE = 16, FILE_HEADER_SIZE = 104, SECTION_SIZE = 16, READ_SIZE = 256 * 1024 };
-enum { MAX_ATTRIBUTE_SIZE = 4096, MAX_ATTRIBUTES = 65536 };
+enum {
+    PIPE_HEADER_SIZE = 16,
+    FILE_HEADER_SIZE = 104,
+    SECTION_SIZE = 16,
+    READ_SIZE = 256 * 1024
+};
+enum {
+    MAX_ATTRIBUTE_SIZE = 4096,
+    MAX_ATTRIBUTES = 65536
+};
 
 static const struct stat_info other_samples = {
     "perf_samples_not_tracepoints", STAT_INFO, STAT_FOUND_ON_LOADING,
@@ -71,7 +79,8 @@ static bool read_data_section(struct perf_reader *reader, struct stored_file *fi
     return offset == end || reader->is_lost;
 }
 
-static struct binary read_section(const struct perf_reader *reader, struct stored_file *file, struct section section)
+static struct binary read_section(const struct perf_reader *reader, struct stored_file *file,
+                                  struct section section)
 {
     return (struct binary){stored_file_read(file, section.offset, MIN_OF(section.size, LIMIT_RECORD_SIZE)),
                            reader->is_big_endian, false};
@@ -87,7 +96,8 @@ static struct section take_section(struct binary *in)
 }
 
 /* Each attribute ends with the place of its ids, which all lie before the records. */
-static void read_attributes(struct perf_reader *reader, struct stored_file *file, struct section all, uint64_t size)
+static void read_attributes(struct perf_reader *reader, struct stored_file *file, struct section all,
+                            uint64_t size)
 {
     uint64_t room_for_ids = file->size;
 
@@ -114,7 +124,8 @@ static uint64_t take_first_features(struct binary *in)
     return !in->is_big_endian || (first & always_there && !(second & always_there)) ? first : second;
 }
 
-static bool read_features(struct perf_reader *reader, struct stored_file *file, uint64_t offset, uint64_t present)
+static bool read_features(struct perf_reader *reader, struct stored_file *file, uint64_t offset,
+                          uint64_t present)
 {
     bool is_whole = true;
 
@@ -135,7 +146,8 @@ static bool read_features(struct perf_reader *reader, struct stored_file *file, 
 
 static bool read_file_form(struct perf_reader *reader, struct stored_file *file)
 {
-    struct binary in = read_section(reader, file, (struct section){PIPE_HEADER_SIZE, FILE_HEADER_SIZE - PIPE_HEADER_SIZE});
+    struct binary in =
+        read_section(reader, file, (struct section){PIPE_HEADER_SIZE, FILE_HEADER_SIZE - PIPE_HEADER_SIZE});
     const uint64_t attribute_size = binary_number(&in, 8);
     const struct section attributes = take_section(&in);
     struct section data = take_section(&in);
@@ -176,7 +188,8 @@ static bool records_new_tasks(const struct perf_reader *reader)
         const struct attribute *attribute = &reader->attributes.all.items[i];
 
         if (attribute->is_tracepoint &&
-            text_starts(description_format(&reader->decoder.description, attribute->config), "name: task_newtask\n"))
+            text_starts(description_format(&reader->decoder.description, attribute->config),
+                        "name: task_newtask\n"))
             return true;
     }
     return false;
@@ -184,10 +197,10 @@ static bool records_new_tasks(const struct perf_reader *reader)
 
 static bool refuse_empty(const struct perf_reader *reader, bool is_whole, struct error *err)
 {
-    const char *cause = reader->untimed_samples      ? "has samples without their time or CPU"
-                        : reader->other_samples      ? "holds no tracepoints, only other samples"
+    const char *cause = reader->untimed_samples        ? "has samples without their time or CPU"
+                        : reader->other_samples        ? "holds no tracepoints, only other samples"
                         : reader->is_lost || !is_whole ? "is cut off or damaged before its first event"
-                                                     : "holds no events";
+                                                       : "holds no events";
 
     error_set(err, ERROR_FORMAT, -1, "this perf.data file %s", cause);
     err->hint = "`perf sched record` records what tracetty shows";
@@ -206,7 +219,8 @@ static bool read_all(void *context, struct error *err)
     if (reader->decoder.sink.event_count == 0)
         return refuse_empty(reader, is_whole, err);
     if (!is_whole)
-        stats_note(reader->trace, &stat_trace_cut_off, STAT_NO_INDEX, "at byte %" PRIu64, input_offset(input));
+        stats_note(reader->trace, &stat_trace_cut_off, STAT_NO_INDEX, "at byte %" PRIu64,
+                   input_offset(input));
     if (reader->other_samples > 0)
         stats_add(reader->trace, &other_samples, (int64_t)reader->other_samples);
     if (reader->untimed_samples > 0)
@@ -234,6 +248,11 @@ static void close_reader(void *context)
 }
 
 const struct importer perf_importer = {
-    .name = "perf", .description = "perf.data",
-    .probe = probe, .open = open_reader, .read = read_all, .finish = finish, .close = close_reader,
+    .name = "perf",
+    .description = "perf.data",
+    .probe = probe,
+    .open = open_reader,
+    .read = read_all,
+    .finish = finish,
+    .close = close_reader,
 };

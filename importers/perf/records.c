@@ -5,7 +5,10 @@
 #include "importers/common/tracefs/scan.h"
 #include "model/metadata.h"
 
-enum { HEADER_SIZE = 8, UNPACK_SIZE = 1 << 20 };
+enum {
+    HEADER_SIZE = 8,
+    UNPACK_SIZE = 1 << 20
+};
 
 enum record_type {
     RECORD_LOST = 2,
@@ -21,7 +24,11 @@ enum record_type {
     RECORD_COMPRESSED_AND_PADDED = 83,
 };
 
-enum { FEATURE_TRACING_DATA = 1, FEATURE_RELEASE = 4, FEATURE_ARCHITECTURE = 6 };
+enum {
+    FEATURE_TRACING_DATA = 1,
+    FEATURE_RELEASE = 4,
+    FEATURE_ARCHITECTURE = 6
+};
 
 struct record {
     uint64_t type;
@@ -30,7 +37,8 @@ struct record {
 
 static void note_damage(struct perf_reader *reader, const char *what)
 {
-    stats_note(reader->trace, &stat_kernel_data_damaged, STAT_NO_INDEX, "first %s at byte %" PRIu64, what, reader->offset);
+    stats_note(reader->trace, &stat_kernel_data_damaged, STAT_NO_INDEX, "first %s at byte %" PRIu64, what,
+               reader->offset);
 }
 
 static void read_tracing_data(struct perf_reader *reader, struct binary in)
@@ -58,7 +66,8 @@ void perf_read_feature(struct perf_reader *reader, uint64_t id, struct bytes con
         read_tracing_data(reader, in);
     } else if (perf_wants_feature(id) && content.size > 0) {
         metadata_set_text(reader->trace, METADATA_SINGLE, "system_name", BYTES_LITERAL("Linux"));
-        metadata_set_text(reader->trace, METADATA_SINGLE, id == FEATURE_RELEASE ? "system_release" : "system_machine",
+        metadata_set_text(reader->trace, METADATA_SINGLE,
+                          id == FEATURE_RELEASE ? "system_release" : "system_machine",
                           before_nul(binary_sized(&in, 4)));
     }
 }
@@ -145,7 +154,8 @@ static bool take_record(struct perf_reader *reader, struct bytes *data, struct r
     if (reader->is_lost || size > data->size)
         return false;
     record->type = binary_load(data->data, 4, reader->is_big_endian);
-    record->body = (struct binary){bytes_drop(scan_count(data, size), HEADER_SIZE), reader->is_big_endian, false};
+    record->body =
+        (struct binary){bytes_drop(scan_count(data, size), HEADER_SIZE), reader->is_big_endian, false};
     return true;
 }
 
@@ -165,14 +175,16 @@ static void read_compressed(struct perf_reader *reader, struct bytes packed)
             read_kernel_record(reader, record);
         memmove(unpacked->data, rest.data, rest.size);
         unpacked->size = rest.size;
-    } while (!reader->is_lost && (result == DECOMPRESSION_FULL || (result == DECOMPRESSION_ENDED && packed.size > 0)));
+    } while (!reader->is_lost &&
+             (result == DECOMPRESSION_FULL || (result == DECOMPRESSION_ENDED && packed.size > 0)));
     if (result == DECOMPRESSION_FAILED) {
         note_damage(reader, "the rest of the file");
         reader->is_lost = true;
     }
 }
 
-/* Two records are followed by a payload that their size leaves out. False if that is wanted and not yet whole. */
+/* Two records are followed by a payload that their size leaves out. False if that is wanted and not yet
+ * whole. */
 static bool read_record(struct perf_reader *reader, struct record record, struct bytes *following)
 {
     struct binary *body = &record.body;

@@ -1,4 +1,5 @@
-/* The records of a perf.data file. In its pipe form these also carry all that the file form has in its header. */
+/* The records of a perf.data file. In its pipe form these also carry all that the file form has in its
+ * header. */
 #pragma once
 
 #include "importers/common/tracefs/decoder.h"

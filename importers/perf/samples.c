@@ -1,6 +1,11 @@
 #include "importers/perf/samples.h"
 
-enum { TYPE_TRACEPOINT = 2, SLOT_SIZE = 8, OLDEST_ATTRIBUTE_SIZE = 64, SAMPLE_ID_ALL_BIT = 18 };
+enum {
+    TYPE_TRACEPOINT = 2,
+    SLOT_SIZE = 8,
+    OLDEST_ATTRIBUTE_SIZE = 64,
+    SAMPLE_ID_ALL_BIT = 18
+};
 
 enum {
     SAMPLE_IP = 1 << 0,
@@ -15,10 +20,16 @@ enum {
     SAMPLE_STREAM_ID = 1 << 9,
     SAMPLE_RAW = 1 << 10,
     SAMPLE_IDENTIFIER = 1 << 16,
-    SAMPLE_IN_TRAILER = SAMPLE_TID | SAMPLE_TIME | SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU | SAMPLE_IDENTIFIER,
+    SAMPLE_IN_TRAILER =
+        SAMPLE_TID | SAMPLE_TIME | SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU | SAMPLE_IDENTIFIER,
 };
 
-enum { READ_TIMES = 1 << 0 | 1 << 1, READ_ID = 1 << 2, READ_GROUP = 1 << 3, READ_LOST = 1 << 4 };
+enum {
+    READ_TIMES = 1 << 0 | 1 << 1,
+    READ_ID = 1 << 2,
+    READ_GROUP = 1 << 3,
+    READ_LOST = 1 << 4
+};
 
 struct attribute attribute_take(struct binary *in)
 {
@@ -40,7 +51,8 @@ struct attribute attribute_take(struct binary *in)
 void attributes_add(struct attributes *attributes, struct attribute attribute, struct binary ids)
 {
     while (ids.rest.size >= SLOT_SIZE)
-        *map_slot(&attributes->place_of_id, MAP_KEY(binary_number(&ids, SLOT_SIZE), 0)) = attributes->all.count;
+        *map_slot(&attributes->place_of_id, MAP_KEY(binary_number(&ids, SLOT_SIZE), 0)) =
+            attributes->all.count;
     vector_push(&attributes->all, attribute);
 }
 
@@ -60,8 +72,10 @@ static size_t size_of_slots(uint64_t bits)
     return size;
 }
 
-/* perf keeps the id at one place in the samples of all attributes. It gives the id 0 to records of its own. */
-static const struct attribute *attribute_at(const struct attributes *attributes, struct binary body, size_t offset)
+/* perf keeps the id at one place in the samples of all attributes. It gives the id 0 to records of its own.
+ */
+static const struct attribute *attribute_at(const struct attributes *attributes, struct binary body,
+                                            size_t offset)
 {
     const struct attribute *first = attributes->all.items;
 
@@ -76,7 +90,8 @@ static const struct attribute *attribute_at(const struct attributes *attributes,
 
 static void take_place_and_time(struct binary *in, uint64_t type, struct sample *sample)
 {
-    *sample = (struct sample){.pid = -1, .tid = -1, .has_time = type & SAMPLE_TIME, .has_cpu = type & SAMPLE_CPU};
+    *sample =
+        (struct sample){.pid = -1, .tid = -1, .has_time = type & SAMPLE_TIME, .has_cpu = type & SAMPLE_CPU};
     if (type & SAMPLE_TID) {
         sample->pid = (int32_t)binary_number(in, 4);
         sample->tid = (int32_t)binary_number(in, 4);
@@ -109,9 +124,11 @@ bool sample_parse(const struct attributes *attributes, struct binary body, struc
     if (attributes->all.count == 0)
         return false;
     const uint64_t usual = attributes->all.items[0].sample_type;
-    const struct attribute *attribute = attribute_at(
-        attributes, body,
-        usual & SAMPLE_IDENTIFIER ? 0 : size_of_slots(usual & (SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDRESS)));
+    const struct attribute *attribute =
+        attribute_at(attributes, body,
+                     usual & SAMPLE_IDENTIFIER
+                         ? 0
+                         : size_of_slots(usual & (SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDRESS)));
 
     if (!attribute)
         return false;
@@ -136,7 +153,8 @@ struct sample sample_parse_trailer(const struct attributes *attributes, struct b
     if (attributes->all.count == 0 || !attributes->all.items[0].ends_records_with_id)
         return sample;
     const uint64_t usual = attributes->all.items[0].sample_type;
-    const size_t after_id = usual & SAMPLE_IDENTIFIER ? 0 : size_of_slots(usual & (SAMPLE_STREAM_ID | SAMPLE_CPU));
+    const size_t after_id =
+        usual & SAMPLE_IDENTIFIER ? 0 : size_of_slots(usual & (SAMPLE_STREAM_ID | SAMPLE_CPU));
     const struct attribute *attribute = attribute_at(attributes, body, body.rest.size - after_id - SLOT_SIZE);
     const uint64_t type = attribute ? attribute->sample_type & SAMPLE_IN_TRAILER : 0;
 

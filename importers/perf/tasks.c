@@ -13,16 +13,19 @@ static void apply_fork(const struct perf_tasks *tasks, const struct task_record 
 
     if (record->ts != 0 && record->parent_tid > 0) {
         const struct trace *trace = tasks->import->trace;
-        const string_id inherited = column_get_string(&trace->thread.name, processes_thread(processes, record->parent_tid));
+        const string_id inherited =
+            column_get_string(&trace->thread.name, processes_thread(processes, record->parent_tid));
 
         if (!tasks->has_new_task_events)
-            processes_new_task(processes, &(struct new_task){record->ts, record->tid, record->parent_tid, inherited, is_thread});
+            processes_new_task(processes, &(struct new_task){record->ts, record->tid, record->parent_tid,
+                                                             inherited, is_thread});
         return;
     }
     const uint32_t utid = processes_thread_in(processes, record->tid, record->pid);
 
     if (!is_thread && record->parent_tid > 0)
-        processes_set_parent(processes, processes_upid_of(processes, utid), processes_process(processes, record->parent_tid));
+        processes_set_parent(processes, processes_upid_of(processes, utid),
+                             processes_process(processes, record->parent_tid));
 }
 
 static void apply_record(void *context, int64_t ts, const void *data, size_t size)
@@ -40,7 +43,8 @@ static void apply_record(void *context, int64_t ts, const void *data, size_t siz
 
 void perf_tasks_init(struct perf_tasks *tasks, struct import *import)
 {
-    *tasks = (struct perf_tasks){.import = import, .stream = sorter_add_stream(import->sorter, apply_record, tasks)};
+    *tasks = (struct perf_tasks){.import = import,
+                                 .stream = sorter_add_stream(import->sorter, apply_record, tasks)};
     processes_use_kernel_ids(import->processes);
 }
 

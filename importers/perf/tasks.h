@@ -21,7 +21,8 @@ struct perf_tasks {
 
 /* Before the stream of kernel events is made, so that a fork comes before an event of the same time. */
 void perf_tasks_init(struct perf_tasks *tasks, struct import *import);
-/* A sample has both: tracepoints give the kernel's ids, and perf those of the pid namespace that it ran in. */
+/* A sample has both: tracepoints give the kernel's ids, and perf those of the pid namespace that it ran in.
+ */
 void perf_tasks_match_ids(struct perf_tasks *tasks, int32_t perf_tid, int32_t kernel_tid);
 /* Ends the first phase, once `records` is complete. */
 void perf_tasks_push(struct perf_tasks *tasks);

@@ -4,7 +4,8 @@
 
 void tracecmd_note_damage(struct tracecmd_file *file, const char *what, uint64_t offset)
 {
-    stats_note(file->trace, &stat_kernel_data_damaged, STAT_NO_INDEX, "first %s at byte %" PRIu64, what, offset);
+    stats_note(file->trace, &stat_kernel_data_damaged, STAT_NO_INDEX, "first %s at byte %" PRIu64, what,
+               offset);
 }
 
 bool tracecmd_unpack(struct tracecmd_file *file, uint64_t *offset, struct buffer *out)

@@ -1,5 +1,5 @@
-/* trace.dat, as trace-cmd writes it. libtracecmd is not used: it needs a file that it can seek in and map, gives
- * up on one that is cut off, and sizes its allocations by the lengths that the file states. */
+/* trace.dat, as trace-cmd writes it. libtracecmd is not used: it needs a file that it can seek in and map,
+ * gives up on one that is cut off, and sizes its allocations by the lengths that the file states. */
 #include <inttypes.h>
 
 #include "importers/common/tracefs/format.h"
@@ -8,7 +8,9 @@
 #include "importers/tracecmd/pages.h"
 #include "importers/tracecmd/versions.h"
 
-enum { MAX_SIGNATURE_SIZE = 64 };
+enum {
+    MAX_SIGNATURE_SIZE = 64
+};
 
 static enum match probe(struct bytes head)
 {
@@ -36,7 +38,8 @@ static bool read_head(struct tracecmd_file *file, struct error *err)
     const bool is_version_6 = text_is(signature.version, "6");
 
     if (!is_version_6 && !text_is(signature.version, "7"))
-        return fail_with(err, ERROR_FORMAT, "this trace.dat file has version \"%.*s\"; tracetty reads 6 and 7",
+        return fail_with(err, ERROR_FORMAT,
+                         "this trace.dat file has version \"%.*s\"; tracetty reads 6 and 7",
                          BYTES_PRINTF(signature.version));
     file->is_big_endian = in.is_big_endian;
     file->page_size = signature.page_size;
@@ -60,7 +63,8 @@ static bool read_file(void *reader, struct error *err)
     stored_file_close(&file->stored);
     if (has_head && file->decoder.sink.event_count == 0)
         return fail_with(err, ERROR_FORMAT, "this trace.dat file %s",
-                         file->is_cut_off ? "is cut off before its first event" : "holds no events that can be read");
+                         file->is_cut_off ? "is cut off before its first event"
+                                          : "holds no events that can be read");
     if (file->is_cut_off)
         stats_note(file->trace, &stat_trace_cut_off, STAT_NO_INDEX, "at byte %" PRIu64, file->stored.size);
     return has_head;
@@ -82,6 +86,11 @@ static void close_file(void *reader)
 }
 
 const struct importer tracecmd_importer = {
-    .name = "tracecmd", .description = "trace.dat",
-    .probe = probe, .open = open_file, .read = read_file, .finish = finish, .close = close_file,
+    .name = "tracecmd",
+    .description = "trace.dat",
+    .probe = probe,
+    .open = open_file,
+    .read = read_file,
+    .finish = finish,
+    .close = close_file,
 };

@@ -27,7 +27,8 @@ static void read_cpu_stats(struct tracecmd_file *file, struct bytes text)
 
 static void read_uname(struct trace *trace, struct bytes text)
 {
-    static const char *const names[] = {"system_name", NULL /* the host's */, "system_release", "system_machine"};
+    static const char *const names[] = {"system_name", NULL /* the host's */, "system_release",
+                                        "system_machine"};
 
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const struct bytes value = scan_token(&text);

@@ -2,15 +2,26 @@
 
 /* An entry starts with a word of two parts: a type, which for small events is their size in words, and the
  * time since the entry before. */
-enum { WORD_SIZE = 4, TYPE_BITS = 5, DELTA_BITS = 27 };
-enum { TYPE_LONG_EVENT = 0, TYPE_PADDING = 29, TYPE_TIME_EXTEND = 30, TYPE_TIME_STAMP = 31 };
+enum {
+    WORD_SIZE = 4,
+    TYPE_BITS = 5,
+    DELTA_BITS = 27
+};
+enum {
+    TYPE_LONG_EVENT = 0,
+    TYPE_PADDING = 29,
+    TYPE_TIME_EXTEND = 30,
+    TYPE_TIME_STAMP = 31
+};
 
 /* The word that gives a page's size also has flags. */
 #define PAGE_SIZE_MASK ((1U << 27) - 1)
 #define PAGE_FOLLOWS_LOSS (1U << 31)
 #define PAGE_COUNTS_LOSS (1U << 30)
 
-enum { READ_SIZE = 1 << 20 };
+enum {
+    READ_SIZE = 1 << 20
+};
 
 struct page_walk {
     struct tracecmd_file *file;
@@ -97,7 +108,8 @@ static void read_run_of_pages(struct tracecmd_file *file, const struct cpu_exten
                               uint64_t offset)
 {
     for (; pages.size > 0; pages = bytes_drop(pages, extent->page_size)) {
-        if (!read_page(file, extent->cpu, bytes_take(pages, extent->page_size)) && pages.size >= extent->page_size)
+        if (!read_page(file, extent->cpu, bytes_take(pages, extent->page_size)) &&
+            pages.size >= extent->page_size)
             tracecmd_note_damage(file, "a page of events", offset);
         offset += extent->is_compressed ? 0 : extent->page_size;
     }
@@ -130,7 +142,8 @@ static uint64_t read_compressed_extent(struct tracecmd_file *file, const struct 
     struct buffer pages = {0};
     uint64_t offset = start;
 
-    for (uint64_t count = binary_number(&in, WORD_SIZE); count > 0 && offset - start < extent->size; count--) {
+    for (uint64_t count = binary_number(&in, WORD_SIZE); count > 0 && offset - start < extent->size;
+         count--) {
         const uint64_t chunk = offset;
         const bool is_whole = tracecmd_unpack(file, &offset, &pages);
 
@@ -172,6 +185,7 @@ void tracecmd_read_pages(struct tracecmd_file *file)
                  extent->page_size > MAX_PAGE_SIZE)
             tracecmd_note_damage(file, "a CPU's events", extent->offset);
         else
-            reached = extent->is_compressed ? read_compressed_extent(file, extent) : read_plain_extent(file, extent);
+            reached = extent->is_compressed ? read_compressed_extent(file, extent)
+                                            : read_plain_extent(file, extent);
     }
 }

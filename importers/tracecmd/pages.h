@@ -4,7 +4,10 @@
 
 #include "importers/tracecmd/file.h"
 
-enum { MIN_PAGE_SIZE = 64, MAX_PAGE_SIZE = 16 << 20 };
+enum {
+    MIN_PAGE_SIZE = 64,
+    MAX_PAGE_SIZE = 16 << 20
+};
 
 /* Pushes the events of every extent. */
 void tracecmd_read_pages(struct tracecmd_file *file);

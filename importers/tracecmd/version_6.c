@@ -4,7 +4,12 @@
 #include "importers/tracecmd/options.h"
 #include "importers/tracecmd/versions.h"
 
-enum { LABEL_SIZE = 10, TABLE_ROW_SIZE = 16, FIRST_HEAD_SIZE = 4 << 20, MAX_BUFFERS = 256 };
+enum {
+    LABEL_SIZE = 10,
+    TABLE_ROW_SIZE = 16,
+    FIRST_HEAD_SIZE = 4 << 20,
+    MAX_BUFFERS = 256
+};
 
 struct buffer_tables {
     uint64_t offsets[MAX_BUFFERS];
@@ -50,7 +55,8 @@ static void read_table(struct tracecmd_file *file, uint64_t offset, uint32_t cpu
         return;
     }
     for (uint32_t cpu = 0; cpu < cpus && !in.ran_out; cpu++) {
-        struct cpu_extent extent = {.cpu = cpu, .page_size = file->page_size, .offset = binary_number(&in, 8)};
+        struct cpu_extent extent = {
+            .cpu = cpu, .page_size = file->page_size, .offset = binary_number(&in, 8)};
 
         extent.size = binary_number(&in, 8);
         vector_push(&file->extents, extent);
@@ -65,7 +71,8 @@ bool tracecmd_read_version_6(struct tracecmd_file *file, uint64_t offset, struct
 
     for (; !holds_whole_head(file, tracecmd_at(file, offset, size)); size *= 2)
         if (size >= MIN_OF(file->stored.size, LIMIT_RECORD_SIZE))
-            return fail_with(err, ERROR_FORMAT, "this trace.dat file is cut off or damaged before its first event");
+            return fail_with(err, ERROR_FORMAT,
+                             "this trace.dat file is cut off or damaged before its first event");
 
     struct binary in = tracecmd_at(file, offset, size);
     const uint64_t end = offset + in.rest.size;
@@ -77,8 +84,9 @@ bool tracecmd_read_version_6(struct tracecmd_file *file, uint64_t offset, struct
         return fail_with(err, ERROR_FORMAT, "this trace.dat file claims more than %d CPUs", LIMIT_CPUS);
     walk_options(file, &in, &tables);
     if (take_label(&in, "latency  "))
-        return fail_with(err, ERROR_FORMAT,
-                         "this trace.dat file holds only a latency tracer's text; open what `trace-cmd report` prints");
+        return fail_with(
+            err, ERROR_FORMAT,
+            "this trace.dat file holds only a latency tracer's text; open what `trace-cmd report` prints");
     tables.offsets[tables.count++] = end - in.rest.size;
     for (size_t i = 0; i < tables.count; i++)
         read_table(file, tables.offsets[i], (uint32_t)cpus);

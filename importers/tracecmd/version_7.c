@@ -4,7 +4,12 @@
 #include "importers/tracecmd/options.h"
 #include "importers/tracecmd/versions.h"
 
-enum { SECTION_HEADER_SIZE = 16, SECTION_IS_COMPRESSED = 1, MAX_SECTIONS = 1024, MAX_NAMES_SIZE = 256 };
+enum {
+    SECTION_HEADER_SIZE = 16,
+    SECTION_IS_COMPRESSED = 1,
+    MAX_SECTIONS = 1024,
+    MAX_NAMES_SIZE = 256
+};
 
 struct section {
     uint64_t id;
@@ -31,7 +36,8 @@ static void read_content(struct tracecmd_file *file, struct section section, str
     if (section.is_compressed)
         tracecmd_unpack(file, &section.start, content);
     else
-        buffer_add(content, stored_file_read(&file->stored, section.start, MIN_OF(section.size, LIMIT_RECORD_SIZE)));
+        buffer_add(content,
+                   stored_file_read(&file->stored, section.start, MIN_OF(section.size, LIMIT_RECORD_SIZE)));
 }
 
 struct reading {
@@ -62,7 +68,8 @@ static void read_buffer_option(struct reading *reading, struct binary in)
         return;
     binary_text(&in); /* the buffer's name */
     binary_text(&in); /* its clock */
-    struct cpu_extent extent = {.page_size = (uint32_t)binary_number(&in, 4), .is_compressed = section.is_compressed};
+    struct cpu_extent extent = {.page_size = (uint32_t)binary_number(&in, 4),
+                                .is_compressed = section.is_compressed};
 
     for (uint64_t count = binary_number(&in, 4); count > 0; count--) {
         extent.cpu = (uint32_t)binary_number(&in, 4);
@@ -107,10 +114,12 @@ static void follow_options(struct reading *reading, uint64_t offset)
     struct section section = {0};
 
     for (size_t count = 0; offset > 0 && count < MAX_SECTIONS; count++) {
-        if (offset < section.start || !find_section(reading->file, offset, &section) || section.id != OPTION_DONE)
+        if (offset < section.start || !find_section(reading->file, offset, &section) ||
+            section.id != OPTION_DONE)
             break;
         read_content(reading->file, section, &content);
-        offset = read_options(reading, (struct binary){buffer_bytes(&content), reading->file->is_big_endian, false});
+        offset = read_options(reading,
+                              (struct binary){buffer_bytes(&content), reading->file->is_big_endian, false});
     }
     if (offset > 0 && !reading->file->is_cut_off)
         tracecmd_note_damage(reading->file, "a list of options", offset);
@@ -156,7 +165,8 @@ static void recover_extents(struct tracecmd_file *file, struct section section)
         extent.offset = (offset + file->page_size - 1) / file->page_size * file->page_size;
         if (extent.offset >= end)
             return;
-        offset = section.is_compressed ? end_of_chunks(file, extent.offset) : end_of_pages(file, extent.offset);
+        offset =
+            section.is_compressed ? end_of_chunks(file, extent.offset) : end_of_pages(file, extent.offset);
         extent.size = MIN_OF(offset, end) - extent.offset;
         vector_push(&file->extents, extent);
     }
@@ -185,7 +195,8 @@ static bool choose_compression(struct tracecmd_file *file, struct bytes name, st
     else if (text_is(name, "zlib"))
         file->decompressor = decompressor_new(COMPRESSION_ZLIB);
     else if (name.size > 0 && !text_is(name, "none"))
-        return fail_with(err, ERROR_FORMAT, "this trace.dat file is compressed with \"%.*s\"; tracetty reads zstd and zlib",
+        return fail_with(err, ERROR_FORMAT,
+                         "this trace.dat file is compressed with \"%.*s\"; tracetty reads zstd and zlib",
                          BYTES_PRINTF(name));
     return true;
 }

@@ -24,7 +24,8 @@ static int compare_symbols(const void *left, const void *right)
     return a->name.data < b->name.data ? 1 : -1;
 }
 
-/* Lines are "ffffffff81000000 T name", perhaps followed by a module. Addresses are 0 where they were hidden. */
+/* Lines are "ffffffff81000000 T name", perhaps followed by a module. Addresses are 0 where they were hidden.
+ */
 static void parse_symbols(struct addresses *addresses)
 {
     for (struct bytes rest = buffer_bytes(&addresses->symbol_list); rest.size > 0;) {
@@ -83,7 +84,8 @@ static void parse_strings(struct addresses *addresses)
         uint64_t address;
 
         if (scan_hex(&line, &address) && scan_literal(&line, " : \""))
-            *map_slot(&addresses->strings, MAP_KEY(address, 0)) = (uint64_t)(line.data - addresses->string_list.data);
+            *map_slot(&addresses->strings, MAP_KEY(address, 0)) =
+                (uint64_t)(line.data - addresses->string_list.data);
     }
     addresses->has_parsed_strings = true;
 }

@@ -4,8 +4,8 @@
 #include "importers/common/tracefs/printk.h"
 #include "importers/common/tracefs/scan.h"
 
-const struct stat_info stat_kernel_data_damaged = {
-    "kernel_data_damaged", STAT_ERROR, STAT_FOUND_ON_LOADING, "Damaged parts of the recording were skipped"};
+const struct stat_info stat_kernel_data_damaged = {"kernel_data_damaged", STAT_ERROR, STAT_FOUND_ON_LOADING,
+                                                   "Damaged parts of the recording were skipped"};
 
 void decoder_init(struct decoder *decoder, struct import *import)
 {
@@ -30,7 +30,8 @@ static const struct layout *layout_of(struct decoder *decoder, uint16_t id)
     return *layout;
 }
 
-static struct bytes bytes_of_field(const struct decoder *decoder, const struct layout_field *field, struct bytes data)
+static struct bytes bytes_of_field(const struct decoder *decoder, const struct layout_field *field,
+                                   struct bytes data)
 {
     if (field->place_in_event == FIELD_IN_PLACE)
         return bytes_take(bytes_drop(data, field->offset), field->size ? field->size : SIZE_MAX);
@@ -57,7 +58,8 @@ static void print_stack(struct decoder *decoder, struct string_pool *pool, struc
                            binary_extend_sign(address, decoder->long_size) != -1;) {
         if (decoder->text.size > 0)
             buffer_add_text(&decoder->text, STACK_SEPARATOR);
-        buffer_add(&decoder->text, string_get(pool, addresses_function(&decoder->description.addresses, pool, address)));
+        buffer_add(&decoder->text,
+                   string_get(pool, addresses_function(&decoder->description.addresses, pool, address)));
     }
 }
 
@@ -123,7 +125,8 @@ struct kernel_event *decoder_decode(struct decoder *decoder, uint32_t cpu, struc
         return NULL;
     struct kernel_event *event = event_sink_begin(&decoder->sink, layout->type, cpu);
 
-    event->tid = (int32_t)binary_load(data.data + layout->tid_offset, sizeof(int32_t), decoder->is_big_endian);
+    event->tid =
+        (int32_t)binary_load(data.data + layout->tid_offset, sizeof(int32_t), decoder->is_big_endian);
     event->flags = data.data[layout->flags_offset];
     for (size_t i = 0; i < layout->fields.count; i++)
         event->values[layout->fields.items[i].place] = read_value(decoder, &layout->fields.items[i], data);

@@ -4,7 +4,9 @@
 #include <zlib.h>
 #include <zstd.h>
 
-enum { STEP_SIZE = 256 * 1024 };
+enum {
+    STEP_SIZE = 256 * 1024
+};
 
 struct decompressor {
     ZSTD_DCtx *zstd; /* NULL for zlib */

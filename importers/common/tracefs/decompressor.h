@@ -3,7 +3,10 @@
 
 #include "model/buffer.h"
 
-enum compression { COMPRESSION_ZLIB, COMPRESSION_ZSTD };
+enum compression {
+    COMPRESSION_ZLIB,
+    COMPRESSION_ZSTD
+};
 
 enum decompression {
     DECOMPRESSION_WANTS_INPUT,
@@ -15,7 +18,8 @@ enum decompression {
 struct decompressor;
 
 struct decompressor *decompressor_new(enum compression kind);
-/* Takes from the front of `*in` and adds to `out`, which grows as output really comes, up to `limit` bytes. */
+/* Takes from the front of `*in` and adds to `out`, which grows as output really comes, up to `limit` bytes.
+ */
 enum decompression decompressor_run(struct decompressor *decompressor, struct bytes *in, struct buffer *out,
                                     size_t limit);
 /* Forgets an unfinished or damaged stream. */

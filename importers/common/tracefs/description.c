@@ -131,7 +131,8 @@ void description_name_threads(const struct description *description, struct proc
         struct bytes line = scan_until(&rest, '\n');
         uint64_t tid;
 
-        if (!scan_decimal(&line, &tid) || tid == 0 || tid > INT32_MAX || !scan_byte(&line, ' ') || text_is(line, "<...>"))
+        if (!scan_decimal(&line, &tid) || tid == 0 || tid > INT32_MAX || !scan_byte(&line, ' ') ||
+            text_is(line, "<...>"))
             continue;
         const uint32_t utid = processes_find_thread(processes, (int64_t)tid);
 

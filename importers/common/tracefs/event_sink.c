@@ -13,7 +13,8 @@ void event_sink_init(struct event_sink *sink, struct import *import)
     *sink = (struct event_sink){
         .import = import,
         .stream = kernel_add_stream(import->kernel),
-        .event = arena_zeroed(&import->arena, sizeof(struct kernel_event) + (NO_FIELD_PLACE + 1) * sizeof(int64_t)),
+        .event = arena_zeroed(&import->arena,
+                              sizeof(struct kernel_event) + (NO_FIELD_PLACE + 1) * sizeof(int64_t)),
     };
 }
 

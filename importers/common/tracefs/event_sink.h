@@ -32,7 +32,8 @@ uint16_t event_sink_field(struct event_sink *sink, uint32_t type, struct bytes n
 static inline struct kernel_event *event_sink_begin(struct event_sink *sink, uint32_t type, uint32_t cpu)
 {
     struct kernel_event *event = sink->event;
-    const size_t count = MIN_OF(sink->import->trace->event_fields.types.items[type].fields.count, MAX_FIELDS_OF_TYPE);
+    const size_t count =
+        MIN_OF(sink->import->trace->event_fields.types.items[type].fields.count, MAX_FIELDS_OF_TYPE);
 
     *event = (struct kernel_event){
         .type = type, .cpu = cpu, .flags = KERNEL_FLAGS_UNKNOWN, .value_count = (uint16_t)count};
@@ -43,7 +44,8 @@ static inline struct kernel_event *event_sink_begin(struct event_sink *sink, uin
 
 static inline void event_sink_push(struct event_sink *sink, int64_t ts)
 {
-    stream_push(sink->stream, ts, sink->event, sizeof *sink->event + sink->event->value_count * sizeof(int64_t));
+    stream_push(sink->stream, ts, sink->event,
+                sizeof *sink->event + sink->event->value_count * sizeof(int64_t));
     sink->event_count++;
 }
 

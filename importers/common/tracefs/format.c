@@ -22,7 +22,11 @@ bool format_read_id(struct bytes text, uint64_t *id)
 #ifdef HAVE_TRACEEVENT
 #include <event-parse.h>
 
-enum { MAX_FIELDS = 256, MAX_LINE_SIZE = 512, MAX_EVENT_SIZE = 1 << 20 };
+enum {
+    MAX_FIELDS = 256,
+    MAX_LINE_SIZE = 512,
+    MAX_EVENT_SIZE = 1 << 20
+};
 
 /* libtraceevent's tokenizer gives some words a meaning of their own. */
 static bool scan_plain_word(struct bytes *rest)
@@ -33,7 +37,8 @@ static bool scan_plain_word(struct bytes *rest)
 
 static bool is_in_array_size(uint8_t c)
 {
-    return is_word_byte(c) || c == ' ' || c == '+' || c == '*' || c == '/' || c == '(' || c == ')' || c == '-' || c == '<';
+    return is_word_byte(c) || c == ' ' || c == '+' || c == '*' || c == '/' || c == '(' || c == ')' ||
+           c == '-' || c == '<';
 }
 
 /* "const char * name", "u8 address[4]" or "__data_loc char[] name". */
@@ -60,7 +65,8 @@ static bool is_plain_declaration(struct bytes rest)
 static bool scan_property(struct bytes *rest, struct bytes label, uint64_t *value)
 {
     scan_blanks(rest);
-    return scan_prefix(rest, label) && scan_decimal(rest, value) && *value < MAX_EVENT_SIZE && scan_byte(rest, ';');
+    return scan_prefix(rest, label) && scan_decimal(rest, value) && *value < MAX_EVENT_SIZE &&
+           scan_byte(rest, ';');
 }
 
 static bool add_checked_field(struct buffer *checked, struct bytes line)
@@ -87,7 +93,8 @@ static void write_checked_format(struct format *format, struct bytes rest, struc
     buffer_add_text(checked, "name: event\nID: 1\nformat:\n\n");
     while (rest.size > 0 && !scan_literal(&rest, "print fmt:")) {
         const struct bytes line = text_trim(scan_until(&rest, '\n'));
-        if (line.size > 0 && !text_is(line, "format:") && (++count > MAX_FIELDS || !add_checked_field(checked, line)))
+        if (line.size > 0 && !text_is(line, "format:") &&
+            (++count > MAX_FIELDS || !add_checked_field(checked, line)))
             format->unread_fields++;
     }
     format->print = rest;
@@ -159,8 +166,10 @@ void format_free(struct format *format)
 
 bool format_check_support(const char *file_kind, struct error *err)
 {
-    error_set(err, ERROR_FORMAT, -1, "this is a %s file, but this tracetty was built without libtraceevent", file_kind);
-    err->hint = "open the text that `trace-cmd report` or `perf script` prints, or build with -Dtraceevent=enabled";
+    error_set(err, ERROR_FORMAT, -1, "this is a %s file, but this tracetty was built without libtraceevent",
+              file_kind);
+    err->hint =
+        "open the text that `trace-cmd report` or `perf script` prints, or build with -Dtraceevent=enabled";
     return false;
 }
 

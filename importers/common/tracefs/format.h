@@ -23,7 +23,7 @@ struct format {
     struct bytes name;
     struct bytes print; /* the C expression that prints the event */
     VECTOR(struct format_field) fields;
-    uint32_t unread_fields; /* lines that describe no field we can make out */
+    uint32_t unread_fields;   /* lines that describe no field we can make out */
     struct tep_handle *owner; /* of the fields' names */
 };
 

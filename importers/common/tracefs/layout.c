@@ -4,7 +4,12 @@
 
 #include "importers/common/tracefs/scan.h"
 
-enum { USUAL_FLAGS_OFFSET = 2, USUAL_TID_OFFSET = 4, MAX_LISTED_ELEMENTS = 16, MAX_STATE_LETTERS = 16 };
+enum {
+    USUAL_FLAGS_OFFSET = 2,
+    USUAL_TID_OFFSET = 4,
+    MAX_LISTED_ELEMENTS = 16,
+    MAX_STATE_LETTERS = 16
+};
 
 static const struct stat_info unknown_format = {
     "kernel_event_without_format", STAT_ERROR, STAT_FOUND_ON_LOADING,
@@ -26,18 +31,21 @@ static bool is_address_size(uint32_t size)
 
 static bool holds_code_address(const struct format *format, const struct format_field *field)
 {
-    static const char *const names[] = {"ip", "parent_ip", "func", "function", "fn", "caller", "call_site", "callsite", "location"};
+    static const char *const names[] = {"ip",     "parent_ip", "func",     "function", "fn",
+                                        "caller", "call_site", "callsite", "location"};
     const struct bytes print = format->print;
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (bytes_equal(field->name, bytes_of_text(names[i])))
-            return text_has(print, "%ps") || text_has(print, "%pS") || text_has(print, "%pf") || text_has(print, "%pF");
+            return text_has(print, "%ps") || text_has(print, "%pS") || text_has(print, "%pf") ||
+                   text_has(print, "%pF");
     return false;
 }
 
 static enum reading reading_of_number(const struct format *format, const struct format_field *field)
 {
-    if (is_address_size(field->size) && field->is_pointer && field->is_of_chars && text_has(format->print, "%s"))
+    if (is_address_size(field->size) && field->is_pointer && field->is_of_chars &&
+        text_has(format->print, "%s"))
         return READ_STRING;
     if (is_address_size(field->size) && holds_code_address(format, field))
         return READ_FUNCTION;
@@ -55,9 +63,12 @@ static enum reading reading_of(const struct format *format, const struct format_
     return is_number_size(field->size) ? reading_of_number(format, field) : READ_BYTES;
 }
 
-static void add_field(struct layout *layout, struct event_sink *sink, struct bytes name, struct layout_field field)
+static void add_field(struct layout *layout, struct event_sink *sink, struct bytes name,
+                      struct layout_field field)
 {
-    const enum arg_kind kind = field.reading == READ_SIGNED ? ARG_INT : field.reading == READ_UNSIGNED ? ARG_UINT : ARG_STRING;
+    const enum arg_kind kind = field.reading == READ_SIGNED     ? ARG_INT
+                               : field.reading == READ_UNSIGNED ? ARG_UINT
+                                                                : ARG_STRING;
     const bool is_sized = field.place_in_event != FIELD_IN_PLACE || kind != ARG_STRING ||
                           field.reading == READ_FUNCTION || field.reading == READ_STRING;
 
@@ -73,13 +84,15 @@ static bool add_elements(struct layout *layout, struct event_sink *sink, const s
     const uint32_t size = field->count ? field->size / field->count : 0;
     struct buffer name = {0};
 
-    if (field->place != FIELD_IN_PLACE || field->count > MAX_LISTED_ELEMENTS || size == 1 || !is_number_size(size))
+    if (field->place != FIELD_IN_PLACE || field->count > MAX_LISTED_ELEMENTS || size == 1 ||
+        !is_number_size(size))
         return false;
     for (uint32_t i = 0; i < field->count; i++) {
         name.size = 0;
         buffer_printf(&name, "%.*s[%" PRIu32 "]", BYTES_PRINTF(field->name), i);
         add_field(layout, sink, buffer_bytes(&name),
-                  (struct layout_field){.offset = field->offset + i * size, .size = size,
+                  (struct layout_field){.offset = field->offset + i * size,
+                                        .size = size,
                                         .reading = field->is_signed ? READ_SIGNED : READ_UNSIGNED});
     }
     buffer_free(&name);
@@ -118,8 +131,8 @@ static void learn_state_letters(struct kernel *kernel, struct bytes rest)
         int64_t bit;
 
         scan_blanks(&pair);
-        if (!scan_integer(&pair, &bit) || bit != (int64_t)1 << count || !scan_past(&pair, BYTES_LITERAL("\""), NULL) ||
-            pair.size == 0 || !is_letter(pair.data[0]))
+        if (!scan_integer(&pair, &bit) || bit != (int64_t)1 << count ||
+            !scan_past(&pair, BYTES_LITERAL("\""), NULL) || pair.size == 0 || !is_letter(pair.data[0]))
             return;
         letters[count++] = (char)pair.data[0];
     }
@@ -157,10 +170,12 @@ struct layout *layout_new(struct event_sink *sink, uint64_t id, struct bytes for
     else
         stats_note(trace, &unknown_format, STAT_NO_INDEX, "the first is %s", numbered);
     if (format.unread_fields > 0)
-        stats_note(trace, &unread_field, STAT_NO_INDEX, "the first is %.*s", BYTES_PRINTF(bytes_take(format.name, 100)));
+        stats_note(trace, &unread_field, STAT_NO_INDEX, "the first is %.*s",
+                   BYTES_PRINTF(bytes_take(format.name, 100)));
     if (event_sink_add_type(sink, format.name.size ? format.name : bytes_of_text(numbered), &type)) {
         layout = memory_allocate(1, sizeof *layout);
-        *layout = (struct layout){.type = type, .tid_offset = USUAL_TID_OFFSET, .flags_offset = USUAL_FLAGS_OFFSET};
+        *layout =
+            (struct layout){.type = type, .tid_offset = USUAL_TID_OFFSET, .flags_offset = USUAL_FLAGS_OFFSET};
         plan_fields(layout, sink, &format);
     }
     free(numbered);

@@ -4,7 +4,11 @@
 
 #include "importers/common/tracefs/scan.h"
 
-enum { MAX_WIDTH = 64, MAX_FORMAT_SIZE = 4096, WORD_SIZE = 4 };
+enum {
+    MAX_WIDTH = 64,
+    MAX_FORMAT_SIZE = 4096,
+    WORD_SIZE = 4
+};
 
 struct printer {
     struct printk_call call;
@@ -64,8 +68,9 @@ static void print_pointer(struct printer *printer)
     const uint8_t kind = suffix.size ? suffix.data[0] : 'x';
 
     if (strchr("sSfF", kind))
-        buffer_add(printer->out, string_get(call->pool, addresses_function(call->addresses, call->pool,
-                                                                           take_number(printer, call->long_size))));
+        buffer_add(printer->out,
+                   string_get(call->pool, addresses_function(call->addresses, call->pool,
+                                                             take_number(printer, call->long_size))));
     else if (strchr("xKe", kind))
         buffer_printf(printer->out, "0x%" PRIx64, take_number(printer, call->long_size));
     else /* the kernel has already printed what it points to */

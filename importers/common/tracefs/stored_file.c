@@ -35,8 +35,8 @@ void stored_file_release(struct stored_file *file, uint64_t start, uint64_t end)
     const size_t to_boundary = (page - (uintptr_t)(file->held.data + start) % page) % page;
 
     if (end - start >= to_boundary + page)
-        (void)madvise(file->held.data + start + to_boundary, (size_t)(end - start - to_boundary) / page * page,
-                      MADV_DONTNEED);
+        (void)madvise(file->held.data + start + to_boundary,
+                      (size_t)(end - start - to_boundary) / page * page, MADV_DONTNEED);
 }
 
 void stored_file_close(struct stored_file *file)
