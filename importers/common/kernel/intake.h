@@ -9,7 +9,7 @@
 struct kernel {
     struct import *import;
     int64_t start, all_cpus_start;
-    bool has_waking;
+    bool has_waking, has_user_device_numbers;
     struct state_bits state_bits; /* if the format gave them */
 
     void **family_states;            /* NULL until the first event */

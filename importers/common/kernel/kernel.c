@@ -32,6 +32,11 @@ void kernel_expect_waking(struct kernel *kernel)
     kernel->has_waking = true;
 }
 
+void kernel_use_user_device_numbers(struct kernel *kernel)
+{
+    kernel->has_user_device_numbers = true;
+}
+
 void kernel_set_state_letters(struct kernel *kernel, struct bytes letters, uint64_t preempted)
 {
     kernel->state_bits = state_bits_of_letters(letters, preempted);

@@ -54,6 +54,8 @@ void kernel_add_event(struct kernel *kernel, int64_t ts, const struct kernel_eve
 void kernel_set_start(struct kernel *kernel, int64_t start, int64_t all_cpus_start);
 /* The trace has sched_waking. Otherwise sched_wakeup stands in for it until the first one comes. */
 void kernel_expect_waking(struct kernel *kernel);
-/* How the file's own format prints sched_switch's prev_state: bit i is letters[i], and `preempted` is the bit
- * for "R+". This beats the kernel's version. */
+/* Fields give devices as user space's dev_t, rather than in the kernel's own layout. */
+void kernel_use_user_device_numbers(struct kernel *kernel);
+/* How the file's own format prints sched_switch's prev_state: bit i is letters[i], and any bit of `preempted`
+ * is "R+". This beats the kernel's version. */
 void kernel_set_state_letters(struct kernel *kernel, struct bytes letters, uint64_t preempted);

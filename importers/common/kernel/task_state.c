@@ -19,22 +19,22 @@ struct state_bits state_bits_of_release(struct bytes release)
         uint64_t since;
         struct state_bits bits;
     } layouts[] = {
-        {VERSION(4, 14), {"SDTtXZPI", 0x100}},   {VERSION(4, 8), {"SDTtXZxKWPN", 0x1000}},
-        {VERSION(4, 2), {"SDTtXZxKWPN", 0x800}}, {VERSION(3, 9), {"SDTtXZxKWP", 0x400}},
-        {VERSION(0, 0), {"SDTtXZxKW", 0x200}},
+        {VERSION(4, 14), {"SDTtXZPI", 0x100, false}},   {VERSION(4, 8), {"SDTtXZxKWPN", 0x1000, false}},
+        {VERSION(4, 2), {"SDTtXZxKWPN", 0x800, false}}, {VERSION(3, 9), {"SDTtXZxKWP", 0x400, false}},
+        {VERSION(0, 0), {"SDTtXZxKW", 0x200, false}},
     };
     uint64_t major;
     uint64_t minor;
     size_t i = 0;
 
     if (!scan_decimal(&release, &major) || !scan_byte(&release, '.') || !scan_decimal(&release, &minor))
-        return (struct state_bits){"SDTtXZxKWPN", 0x100 | 0x400 | 0x800 | 0x1000};
+        return (struct state_bits){"SDTtXZxKWPN", 0x100 | 0x400 | 0x800 | 0x1000, true};
     while (VERSION(major, minor) < layouts[i].since)
         i++;
     return layouts[i].bits;
 }
 
-struct state_name state_name_of_number(const struct state_bits *bits, uint64_t state)
+struct state_name state_name_of_number(struct state_bits *bits, uint64_t state)
 {
     char printed[sizeof bits->letters];
     size_t size = 0;
@@ -44,10 +44,9 @@ struct state_name state_name_of_number(const struct state_bits *bits, uint64_t s
     for (size_t i = 0; bits->letters[i]; i++, state >>= 1)
         if (state & 1)
             printed[size++] = bits->letters[i];
-    if (state)
-        return (struct state_name){""};
-    /* K never stands alone, so this is the same bit of a newer kernel. */
-    if (size == 1 && printed[0] == 'K')
+    /* Since 4.14 the kernel reports one bit at a time, and the one that was K means idle. */
+    bits->is_guess &= size <= 1;
+    if (bits->is_guess && size == 1 && printed[0] == 'K')
         return (struct state_name){"I"};
     return state_name_of_text(bytes_of(printed, size));
 }

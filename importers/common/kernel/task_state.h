@@ -8,6 +8,7 @@
 struct state_bits {
     char letters[16];   /* of bit 0 and up; empty if the meaning is not known */
     uint64_t preempted; /* any of these bits, alone, stands for "R+" */
+    bool is_guess;
 };
 
 struct state_name {
@@ -18,6 +19,7 @@ struct state_bits state_bits_of_letters(struct bytes letters, uint64_t preempted
 /* `release` is as uname gives it. If it is no version, the result reads most states of all versions right. */
 struct state_bits state_bits_of_release(struct bytes release);
 
-struct state_name state_name_of_number(const struct state_bits *bits, uint64_t state);
+/* A guess learns from the states that it meets. */
+struct state_name state_name_of_number(struct state_bits *bits, uint64_t state);
 /* As the kernel prints it, such as "D|K". */
 struct state_name state_name_of_text(struct bytes printed);

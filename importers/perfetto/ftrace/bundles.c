@@ -65,12 +65,13 @@ struct bundles *bundles_new(struct import *import, struct perfetto_reader *reade
     *bundles = (struct bundles){.import = import, .reader = reader, .all_cpus_start = INT64_MIN};
     decoder->trace = import->trace;
     layouts_add_families(&decoder->layouts, import->trace);
-    /* Within one nanosecond, what a thread did comes before it leaves the CPU. */
+    kernel_use_user_device_numbers(import->kernel);
+    /* Within one nanosecond a thread acts, then leaves the CPU, and only then can be woken. */
     bundles->losses = kernel_add_stream(import->kernel);
     decoder->events = kernel_add_stream(import->kernel);
     decoder->described_events = described_add_stream(import);
-    decoder->wakings = kernel_add_stream(import->kernel);
     decoder->switches = kernel_add_stream(import->kernel);
+    decoder->wakings = kernel_add_stream(import->kernel);
     bundles->batches = sorter_add_deferred_stream(import->sorter, decode_batch, decoder);
     return bundles;
 }

@@ -110,8 +110,8 @@ static uint32_t named_thread(const struct event *event, size_t tid_field, size_t
 
 static string_id decode_state(const struct event *event)
 {
-    const struct scheduler *scheduler = event->bound->state;
-    const struct state_bits *given = &event->kernel->state_bits;
+    struct scheduler *scheduler = event->bound->state;
+    struct state_bits *given = &event->kernel->state_bits;
     const struct bytes text = event_text(event, PREV_STATE);
     const struct state_name name =
         text.size && (text.data[0] < '0' || text.data[0] > '9')
@@ -145,6 +145,21 @@ static void seat_next_thread(const struct event *event, struct occupant *occupan
                                   .since = event->ts};
 }
 
+static void complete_plain_switch(struct event *event)
+{
+    static const size_t zero_if_absent[] = {PREV_PRIO, PREV_STATE, NEXT_PRIO};
+
+    /* The emitter is who leaves, but perf has no tid for a thread that has exited. */
+    if (event_has(event, PREV_PID))
+        event->tid = event_number(event, PREV_PID);
+    for (size_t i = 0; i < COUNT_OF(zero_if_absent); i++) {
+        const int32_t place = event->bound->fields[zero_if_absent[i]].number;
+
+        if (place >= 0 && !event_has(event, zero_if_absent[i]))
+            event->cells[place] = 0;
+    }
+}
+
 /* A compact switch does not say who leaves: it is whoever came last. */
 static bool prepare_switch(struct event *event)
 {
@@ -152,8 +167,7 @@ static bool prepare_switch(struct event *event)
     const struct field_place *fields = event->bound->fields;
 
     if (event->tid != KERNEL_TID_ON_CPU) {
-        if (event_has(event, PREV_PID))
-            event->tid = event_number(event, PREV_PID);
+        complete_plain_switch(event);
         return true;
     }
     if (!occupant->is_known) {

@@ -1,6 +1,7 @@
 /* Disk requests, and what file systems and flash controllers report. */
 #include "importers/common/kernel/actions.h"
 #include "importers/common/kernel/families.h"
+#include "importers/common/kernel/intake.h"
 #include "importers/common/tracefs/scan.h"
 
 static const struct track_kind block_track = {"block_io", TRACK_GLOBAL, false, NULL};
@@ -39,7 +40,11 @@ static uint32_t device_of(const struct event *event)
 
     if (scan_decimal(&text, &major) && scan_byte(&text, ',') && scan_decimal(&text, &minor))
         return (uint32_t)(major << MINOR_BITS | minor);
-    return (uint32_t)event_number(event, DEVICE);
+    const uint32_t number = (uint32_t)event_number(event, DEVICE);
+
+    if (!event->kernel->has_user_device_numbers)
+        return number;
+    return (number & 0xfff00) << (MINOR_BITS - 8) | (number >> 12 & 0xfff00) | (number & 0xff);
 }
 
 /* A request without data, such as a flush, has no true sector; it is known by its kind instead. */
