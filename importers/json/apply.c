@@ -50,7 +50,8 @@ static void add_slice(const struct json_applier *applier, uint32_t track, int64_
     bind_flow(applier->import->flows, record, slice);
 }
 
-static struct slice_event end_event(struct json_applier *applier, int64_t ts, const struct json_record *record)
+static struct slice_event end_event(struct json_applier *applier, int64_t ts,
+                                    const struct json_record *record)
 {
     struct slice_event event = event_on(writer_track(applier->writers, record->writer), ts, record);
 
@@ -88,7 +89,8 @@ static void end_slice(struct json_applier *applier, int64_t ts, const struct jso
 static uint32_t process_track(struct json_applier *applier, const struct track_kind *kind, string_id name,
                               const struct json_record *record)
 {
-    return tracks_intern(applier->import->tracks, kind, writer_process(applier->writers, record->writer), name, 0);
+    return tracks_intern(applier->import->tracks, kind, writer_process(applier->writers, record->writer),
+                         name, 0);
 }
 
 /* An operation lies on the tracks that are named after its outermost slice. */
@@ -131,7 +133,8 @@ static void apply_async(struct json_applier *applier, int64_t ts, const struct j
     if (!operation.open_count)
         operation.group = record->kind == RECORD_ASYNC_END ? ROW_NONE : first_async_track(applier, record);
     if (record->kind == RECORD_ASYNC_BEGIN) {
-        add_slice(applier, lanes_begin(lanes, operation.group, cookie, LANE_NESTS), ts, DURATION_UNKNOWN, record);
+        add_slice(applier, lanes_begin(lanes, operation.group, cookie, LANE_NESTS), ts, DURATION_UNKNOWN,
+                  record);
         operation.open_count++;
     } else if (record->kind == RECORD_ASYNC_INSTANT) {
         add_slice(applier, lanes_instant(lanes, operation.group, cookie), ts, 0, record);

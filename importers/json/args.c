@@ -41,8 +41,9 @@ static void add_leaf(struct flattening *flattening, struct json_value value)
     else if (value.kind == JSON_ESCAPED_STRING)
         arg.text = arena_copy(arena, json_text(value, &flattening->scratch));
     arg.key = arena_copy(arena, buffer_bytes(&flattening->key));
-    arg.flat_key =
-        flattening->flat_key.size == arg.key.size ? arg.key : arena_copy(arena, buffer_bytes(&flattening->flat_key));
+    arg.flat_key = flattening->flat_key.size == arg.key.size
+                       ? arg.key
+                       : arena_copy(arena, buffer_bytes(&flattening->flat_key));
     arg_list_add(flattening->list, arg);
 }
 
@@ -68,7 +69,8 @@ static void add_elements(struct flattening *flattening, struct json_cursor curso
     const size_t key_size = flattening->key.size;
     struct json_value value;
 
-    for (size_t i = 0; json_seek_element(&cursor) == JSON_OK && json_scan_value(&cursor, &value) == JSON_OK; i++) {
+    for (size_t i = 0; json_seek_element(&cursor) == JSON_OK && json_scan_value(&cursor, &value) == JSON_OK;
+         i++) {
         buffer_printf(&flattening->key, "[%zu]", i);
         add_value(flattening, value);
         flattening->key.size = key_size;

@@ -19,7 +19,8 @@ static const struct stat_info unshown_phase = {
 static const struct stat_info unshown_metadata = {
     "json_unshown_metadata", STAT_INFO, STAT_FOUND_ON_LOADING,
     "JSON metadata events other than names, labels and sort indexes are not shown"};
-static const struct stat_info no_duration = {"json_complete_without_duration", STAT_INFO, STAT_FOUND_ON_LOADING,
+static const struct stat_info no_duration = {"json_complete_without_duration", STAT_INFO,
+                                             STAT_FOUND_ON_LOADING,
                                              "Complete events without a duration are shown as unfinished"};
 
 enum {
@@ -100,7 +101,8 @@ static bool read_event_id(struct json_decoder *decoder, struct json_record *reco
     record->id = read_id(id);
     if (record->is_local || json_has(&decoder->fields, FIELD_SCOPE)) {
         const uint64_t parts[] = {record->id, hash_bytes(json_get(&decoder->fields, FIELD_SCOPE).text),
-                                  record->is_local ? (uint64_t)decoder->writers->all.items[record->writer].pid : 0};
+                                  record->is_local ? (uint64_t)decoder->writers->all.items[record->writer].pid
+                                                   : 0};
         record->id = hash_bytes(bytes_of(parts, sizeof parts));
     }
     return true;
@@ -189,7 +191,8 @@ static void decode_legacy_async(struct json_decoder *decoder, int64_t ts, struct
         return;
     read_slice(decoder, record, kind);
     record->id ^= hash_bytes(string_get(&decoder->trace->strings, record->name));
-    if (kind == RECORD_ASYNC_INSTANT && json_find_member(json_get(&decoder->fields, FIELD_ARGS), "step", &step)) {
+    if (kind == RECORD_ASYNC_INSTANT &&
+        json_find_member(json_get(&decoder->fields, FIELD_ARGS), "step", &step)) {
         decoder->label.size = 0;
         buffer_add(&decoder->label, string_get(&decoder->trace->strings, record->name));
         buffer_add_byte(&decoder->label, ':');

@@ -5,8 +5,9 @@
 #include "importers/json/number.h"
 #include "model/metadata.h"
 
-static const struct stat_info bad_syntax = {"json_tokenizer_failure", STAT_ERROR, STAT_FOUND_ON_LOADING,
-                                            "Stretches that are not valid JSON were skipped up to the next event"};
+static const struct stat_info bad_syntax = {
+    "json_tokenizer_failure", STAT_ERROR, STAT_FOUND_ON_LOADING,
+    "Stretches that are not valid JSON were skipped up to the next event"};
 static const struct stat_info unshown_section = {"json_unshown_section", STAT_INFO, STAT_FOUND_ON_LOADING,
                                                  "Parts of the JSON file beside its events are not shown"};
 
@@ -114,7 +115,8 @@ static enum json_status read_kernel_text(struct json_document *document)
 {
     if (!document->kernel_text)
         document->kernel_text = kernel_text_new(document->import);
-    const enum json_status status = window_stream_string(&document->window, feed_kernel_text, document->kernel_text);
+    const enum json_status status =
+        window_stream_string(&document->window, feed_kernel_text, document->kernel_text);
 
     kernel_text_end(document->kernel_text);
     return status;
@@ -128,10 +130,12 @@ static void add_fact(struct json_document *document, struct json_value key, stru
     document->name.size = 0;
     buffer_add_text(&document->name, "json_metadata.");
     buffer_add(&document->name, json_text(key, &document->text));
-    if (integer || json_is_word(value, "false") || (value.kind == JSON_WORD && json_parse_integer(value.text, &integer)))
+    if (integer || json_is_word(value, "false") ||
+        (value.kind == JSON_WORD && json_parse_integer(value.text, &integer)))
         metadata_set_integer(trace, METADATA_SINGLE, buffer_text(&document->name), integer);
     else if (!json_is_word(value, "null"))
-        metadata_set_text(trace, METADATA_SINGLE, buffer_text(&document->name), json_text(value, &document->text));
+        metadata_set_text(trace, METADATA_SINGLE, buffer_text(&document->name),
+                          json_text(value, &document->text));
 }
 
 static enum json_status read_facts(struct json_document *document)
@@ -159,10 +163,12 @@ static enum json_status read_section(struct json_document *document, struct byte
     }
     if (first == '"' && bytes_equal(key, BYTES_LITERAL("systemTraceEvents")))
         return read_kernel_text(document);
-    if (first == '{' && (bytes_equal(key, BYTES_LITERAL("metadata")) || bytes_equal(key, BYTES_LITERAL("otherData"))))
+    if (first == '{' &&
+        (bytes_equal(key, BYTES_LITERAL("metadata")) || bytes_equal(key, BYTES_LITERAL("otherData"))))
         return read_facts(document);
     if (first == '{' || first == '[')
-        stats_note(document->import->trace, &unshown_section, STAT_NO_INDEX, "the first is %.*s", BYTES_PRINTF(key));
+        stats_note(document->import->trace, &unshown_section, STAT_NO_INDEX, "the first is %.*s",
+                   BYTES_PRINTF(key));
     return window_skip_value(&document->window);
 }
 

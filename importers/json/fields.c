@@ -3,12 +3,24 @@
 #include <endian.h>
 
 static const char field_keys[FIELD_COUNT][sizeof(uint64_t) + 1] = {
-    [FIELD_ARGS] = "args", [FIELD_BIND_ID] = "bind_id", [FIELD_BP] = "bp",
-    [FIELD_CAT] = "cat",   [FIELD_DUR] = "dur",         [FIELD_FLOW_IN] = "flow_in",
-    [FIELD_FLOW_OUT] = "flow_out", [FIELD_ID] = "id",   [FIELD_ID2] = "id2",
-    [FIELD_NAME] = "name", [FIELD_PH] = "ph",           [FIELD_PID] = "pid",
-    [FIELD_S] = "s",       [FIELD_SCOPE] = "scope",     [FIELD_TDUR] = "tdur",
-    [FIELD_TID] = "tid",   [FIELD_TS] = "ts",           [FIELD_TTS] = "tts",
+    [FIELD_ARGS] = "args",
+    [FIELD_BIND_ID] = "bind_id",
+    [FIELD_BP] = "bp",
+    [FIELD_CAT] = "cat",
+    [FIELD_DUR] = "dur",
+    [FIELD_FLOW_IN] = "flow_in",
+    [FIELD_FLOW_OUT] = "flow_out",
+    [FIELD_ID] = "id",
+    [FIELD_ID2] = "id2",
+    [FIELD_NAME] = "name",
+    [FIELD_PH] = "ph",
+    [FIELD_PID] = "pid",
+    [FIELD_S] = "s",
+    [FIELD_SCOPE] = "scope",
+    [FIELD_TDUR] = "tdur",
+    [FIELD_TID] = "tid",
+    [FIELD_TS] = "ts",
+    [FIELD_TTS] = "tts",
 };
 
 /* The key's bytes as a number; 0 if they do not fit. Bytes up to `end` may be read. */

@@ -51,5 +51,6 @@ static inline bool json_has(const struct json_fields *fields, enum json_field fi
 /* An absent field reads as an empty string. */
 static inline struct json_value json_get(const struct json_fields *fields, enum json_field field)
 {
-    return json_has(fields, field) ? fields->values[field] : (struct json_value){BYTES_LITERAL(""), JSON_STRING};
+    return json_has(fields, field) ? fields->values[field]
+                                   : (struct json_value){BYTES_LITERAL(""), JSON_STRING};
 }

@@ -36,7 +36,8 @@ static bool starts_json(struct json_cursor cursor)
 static bool find_start(struct bytes head, struct json_start *start)
 {
     const struct bytes mark = BYTES_LITERAL("\xef\xbb\xbf");
-    struct json_cursor cursor = json_cursor_over(bytes_drop(head, bytes_start_with(head, mark) ? mark.size : 0));
+    struct json_cursor cursor =
+        json_cursor_over(bytes_drop(head, bytes_start_with(head, mark) ? mark.size : 0));
 
     *start = (struct json_start){0};
     /* A page of HTML may hold JSON, but is the text reader's. */
@@ -63,11 +64,13 @@ static enum match probe(struct bytes head)
 
     if (!head.size || !find_start(head, &start))
         return MATCH_NO;
-    if (mentions(head, "\"traceEvents\"") || mentions(head, "\"systemTraceEvents\"") || mentions(head, "\"ph\""))
+    if (mentions(head, "\"traceEvents\"") || mentions(head, "\"systemTraceEvents\"") ||
+        mentions(head, "\"ph\""))
         return start.has_banner ? MATCH_MAYBE : MATCH_SURE;
     /* The events may come after other large sections. */
-    const bool goes_on = head.size == PROBE_SIZE && head.data[start.offset] == '{' &&
-                         json_scan_container(head.data + start.offset, head.data + head.size).status == JSON_SHORT;
+    const bool goes_on =
+        head.size == PROBE_SIZE && head.data[start.offset] == '{' &&
+        json_scan_container(head.data + start.offset, head.data + head.size).status == JSON_SHORT;
 
     return goes_on ? MATCH_MAYBE : MATCH_NO;
 }
@@ -102,7 +105,8 @@ static bool read_file(void *state, struct error *err)
     if (sorter_pushed(import->sorter))
         return true;
     if (reader->decoder.first_lack)
-        return fail_with(err, ERROR_FORMAT, "no JSON event could be read: the first has no %s", reader->decoder.first_lack);
+        return fail_with(err, ERROR_FORMAT, "no JSON event could be read: the first has no %s",
+                         reader->decoder.first_lack);
     return fail_with(err, ERROR_FORMAT, "the JSON holds no whole trace event of a kind that can be shown");
 }
 

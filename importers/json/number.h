@@ -4,7 +4,6 @@
 
 #include "model/bytes.h"
 
-
 /* Digits with an optional minus sign. */
 bool json_parse_integer(struct bytes text, int64_t *value);
 

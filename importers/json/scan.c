@@ -2,7 +2,6 @@
 
 #include "model/limits.h"
 
-
 enum {
     UNICODE_ESCAPE_LENGTH = 6,
     REPLACEMENT_CHARACTER = 0xfffd,

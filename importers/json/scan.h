@@ -8,7 +8,6 @@
 
 #include "model/buffer.h"
 
-
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -115,8 +114,8 @@ static inline const uint8_t *json_find_word_end(const uint8_t *at, const uint8_t
     return at;
 }
 
-/* What the steps below fall back on. The cursor is passed and returned by value, so that the caller's can stay
- * in registers. */
+/* What the steps below fall back on. The cursor is passed and returned by value, so that the caller's can
+ * stay in registers. */
 struct json_scanned {
     const uint8_t *next;
     enum json_status status;

@@ -55,7 +55,8 @@ static enum rank rank_end(struct ties *ties, size_t index, struct tie_thread *th
 {
     const struct json_record *end = &ties->held.items[index];
     const bool has_begin = thread->open_begin != NO_PLACE;
-    const bool names_begin = has_begin && (!end->name || ties->held.items[thread->open_begin].name == end->name);
+    const bool names_begin =
+        has_begin && (!end->name || ties->held.items[thread->open_begin].name == end->name);
 
     if (!names_begin && json_end_matches_by_name(ties->applier, ties->ts, end))
         return has_begin || thread->has_complete ? RANK_BEFORE_STARTS : RANK_FILE_ORDER;
@@ -66,7 +67,8 @@ static enum rank rank_end(struct ties *ties, size_t index, struct tie_thread *th
     /* The slice has no length, and both its events stay where they are. */
     struct tie_place *begin = &ties->places.items[thread->open_begin];
 
-    *begin = (struct tie_place){.index = begin->index, .rank = RANK_FILE_ORDER, .outer_begin = begin->outer_begin};
+    *begin =
+        (struct tie_place){.index = begin->index, .rank = RANK_FILE_ORDER, .outer_begin = begin->outer_begin};
     thread->open_begin = begin->outer_begin;
     return RANK_FILE_ORDER;
 }
@@ -88,6 +90,8 @@ static struct tie_place place_of(struct ties *ties, uint32_t index)
         thread->open_begin = index;
     } else if (record->kind == RECORD_END) {
         place.rank = rank_end(ties, index, thread);
+    } else if (record->kind == RECORD_FLOW_END_AT_NEXT_SLICE && thread->has_complete) {
+        place.rank = RANK_BEFORE_STARTS;
     }
     return place;
 }

@@ -103,7 +103,8 @@ static const uint8_t *find_piece_end(struct json_cursor cursor)
     while ((at = json_find_quote_or_backslash(at, cursor.end)) < cursor.end && *at != '"') {
         size_t length = MAX_OF(json_escape_length(at, cursor.end), 1U);
         const size_t left = (size_t)(cursor.end - at);
-        const bool starts_pair = length > 2 && length <= left && (at[2] | 0x20) == 'd' && strchr("89abAB", at[3]);
+        const bool starts_pair =
+            length > 2 && length <= left && (at[2] | 0x20) == 'd' && strchr("89abAB", at[3]);
 
         if (length > left || (starts_pair && left < SURROGATE_PAIR_LENGTH && !memchr(at, '"', left)))
             break;
@@ -112,8 +113,8 @@ static const uint8_t *find_piece_end(struct json_cursor cursor)
     return at;
 }
 
-enum json_status window_stream_string(struct json_window *window, void (*take)(void *context, struct bytes piece),
-                                      void *context)
+enum json_status window_stream_string(struct json_window *window,
+                                      void (*take)(void *context, struct bytes piece), void *context)
 {
     struct buffer piece = {0};
     enum json_status status = JSON_OK;

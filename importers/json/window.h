@@ -25,8 +25,8 @@ enum json_status window_scan_value(struct json_window *window, struct json_value
 /* Passes a value of any size. */
 enum json_status window_skip_value(struct json_window *window);
 /* Passes a string of any size, giving its unescaped text to `take` a piece at a time. */
-enum json_status window_stream_string(struct json_window *window, void (*take)(void *context, struct bytes piece),
-                                      void *context);
+enum json_status window_stream_string(struct json_window *window,
+                                      void (*take)(void *context, struct bytes piece), void *context);
 
 static inline uint64_t window_offset(const struct json_window *window)
 {

@@ -11,7 +11,8 @@ static bool is_number(struct json_value value, int64_t *number)
         return json_parse_integer(text, number) && (text.size == 1 || text.data[0] > '0');
     if (json_parse_integer(text, number))
         return true;
-    return bytes_end_with(text, BYTES_LITERAL(".0")) && json_parse_integer(bytes_take(text, text.size - 2), number);
+    return bytes_end_with(text, BYTES_LITERAL(".0")) &&
+           json_parse_integer(bytes_take(text, text.size - 2), number);
 }
 
 static int64_t read_id(struct writers *writers, struct json_value value)
@@ -20,7 +21,8 @@ static int64_t read_id(struct writers *writers, struct json_value value)
 
     if (is_number(value, &number) && number != CELL_NULL && !processes_is_text_id(number))
         return number;
-    return processes_text_id(string_intern(&writers->import->trace->strings, json_text(value, &writers->scratch)));
+    return processes_text_id(
+        string_intern(&writers->import->trace->strings, json_text(value, &writers->scratch)));
 }
 
 uint32_t writers_intern(struct writers *writers, const struct json_fields *fields)
