@@ -1,7 +1,7 @@
 # Sourced: the Debian and Ubuntu packages that each job needs, and how to get them.
 
 TOOLS='gcc libc6-dev meson ninja-build pkg-config python3 protobuf-c-compiler ncurses-bin'
-LIBRARIES='libarchive-dev libcmocka-dev liblzma-dev libncurses-dev libprotobuf-c-dev libsqlite3-dev
+LIBRARIES='libarchive-dev libcmocka-dev liblzma-dev libncurses-dev libpcre2-dev libprotobuf-c-dev libsqlite3-dev
 libtraceevent-dev libutf8proc-dev libxxhash-dev libzstd-dev zlib1g-dev'
 TEST_TOOLS='ncurses-base'
 
@@ -15,7 +15,7 @@ name_what_is_missing() {
     for program in cc meson ninja pkg-config python3 protoc-c tic; do
         command -v "$program" >/dev/null || missing="$missing $program"
     done
-    for library in cmocka libarchive liblzma libprotobuf-c libtraceevent libutf8proc libxxhash libzstd ncursesw sqlite3 zlib; do
+    for library in cmocka libarchive liblzma libpcre2-8 libprotobuf-c libtraceevent libutf8proc libxxhash libzstd ncursesw sqlite3 zlib; do
         pkg-config --exists "$library" 2>/dev/null || missing="$missing $library"
     done
     [ -z "$missing" ] && return

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
 #include "tui/cli/arguments.h"
@@ -31,6 +32,7 @@ int main(int argc, char **argv)
     struct error err = {0};
     bool succeeded = true;
 
+    signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a write error like any other */
     memory_guard_start();
     if (argc == 2 && strcmp(argv[1], "--version") == 0)
         puts("tracetty " TRACETTY_VERSION);

@@ -1,10 +1,30 @@
 #include "tests/support/query.h"
 
+#include <inttypes.h>
+
 #include "importers/load.h"
 #include "sql/database.h"
+#include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
+enum {
+    LARGEST_SEED = 32768
+};
+
 static const struct load_options default_options;
+
+/* The inputs of tests are the fuzzers' seeds: see scripts/fuzz.sh. */
+static void save_as_seed(const char *kind, struct bytes input)
+{
+    const char *folder = getenv("SAVE_INPUTS_IN");
+
+    if (!folder || !input.size || input.size > LARGEST_SEED)
+        return;
+    char *path = memory_printf("%s/%s/%016" PRIx64, folder, kind, hash_bytes(input));
+
+    test_write_file(path, input);
+    free(path);
+}
 
 static struct trace *loaded(struct trace *trace, const struct error *err)
 {
@@ -16,6 +36,8 @@ static struct trace *loaded(struct trace *trace, const struct error *err)
 struct trace *test_load(struct bytes stored)
 {
     struct error err = {0};
+
+    save_as_seed("traces", stored);
     return loaded(load_bytes(stored, &default_options, &err), &err);
 }
 
@@ -29,6 +51,7 @@ void assert_load_fails(struct bytes stored, const char *expected)
 {
     struct error err = {0};
 
+    save_as_seed("traces", stored);
     assert_null(load_bytes(stored, &default_options, &err));
     assert_contains(err.message, expected);
 }
@@ -55,6 +78,7 @@ char *test_query(const struct trace *trace, const char *sql)
     struct database *database = database_open(trace, &err);
     sqlite3_stmt *statement = NULL;
 
+    save_as_seed("sql", bytes_of_text(sql));
     while (database && database_prepare(database, &sql, &statement, &err) && statement) {
         add_rows(&rows, statement);
         sqlite3_finalize(statement);

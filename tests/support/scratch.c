@@ -42,14 +42,20 @@ const char *scratch_path(const char *name)
     return (const char *)kept.data;
 }
 
-const char *scratch_write(const char *name, struct bytes contents)
+void test_write_file(const char *path, struct bytes contents)
 {
-    const char *path = scratch_path(name);
     FILE *file = fopen(path, "wb");
 
     assert_non_null(file);
     assert_true(!contents.size || fwrite(contents.data, contents.size, 1, file) == 1);
     assert_int_equal(fclose(file), 0);
+}
+
+const char *scratch_write(const char *name, struct bytes contents)
+{
+    const char *path = scratch_path(name);
+
+    test_write_file(path, contents);
     return path;
 }
 

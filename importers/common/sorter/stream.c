@@ -133,23 +133,32 @@ static int compare_records(const void *left, const void *right)
     return (a->bytes.data > b->bytes.data) - (a->bytes.data < b->bytes.data);
 }
 
+/* Most records are usually in order already, so only those that came late are sorted, and then merged in. */
 static void sort_gathered(struct stream *stream)
 {
-    struct record *records = memory_allocate(stream->gathered_count, sizeof *records);
+    const uint32_t count = stream->gathered_count;
+    struct record *records = memory_allocate(count, sizeof *records);
+    struct record *rising_end = records;
+    struct record *late = records + count;
+    struct record record = {0, {stream->gathered.data, 0}};
     struct buffer sorted = {0};
-    struct record previous = {0, {stream->gathered.data, 0}};
 
-    for (uint32_t i = 0; i < stream->gathered_count; i++)
-        previous = records[i] = record_at(record_end(previous), previous.ts);
-    qsort(records, stream->gathered_count, sizeof *records, compare_records);
-    uint8_t *out =
-        buffer_room(&sorted, stream->gathered.size + (size_t)stream->gathered_count * VARINT_MAX_SIZE);
+    while (rising_end < late) {
+        record = record_at(record_end(record), record.ts);
+        *(rising_end == records || record.ts >= rising_end[-1].ts ? rising_end++ : --late) = record;
+    }
+    qsort(late, (size_t)(records + count - late), sizeof *records, compare_records);
+    uint8_t *out = buffer_room(&sorted, stream->gathered.size + (size_t)count * VARINT_MAX_SIZE);
 
-    stream->first_ts = records[0].ts;
+    stream->first_ts = MIN_OF(records->ts, late->ts);
     stream->last_ts = 0;
-    for (uint32_t i = 0; i < stream->gathered_count; i++) {
-        out = write_record(out, records[i].ts - stream->last_ts, records[i].bytes, bytes_of(NULL, 0));
-        stream->last_ts = records[i].ts;
+    /* The last rising record is later than every late one. */
+    for (const struct record *rising = records; rising < rising_end;) {
+        const struct record *next =
+            late < records + count && compare_records(late, rising) < 0 ? late++ : rising++;
+
+        out = write_record(out, next->ts - stream->last_ts, next->bytes, bytes_of(NULL, 0));
+        stream->last_ts = next->ts;
     }
     sorted.size = (size_t)(out - sorted.data);
     buffer_free(&stream->gathered);

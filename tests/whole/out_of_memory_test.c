@@ -1,0 +1,76 @@
+/* Whichever allocation fails, the program says so and exits with status 1. */
+#include "tests/generator/generator.h"
+#include "tests/support/run.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+
+static void fail_each_stretch_of_allocations(const char *arguments)
+{
+    unsigned failures = 0;
+
+    for (long number = 1;; number += 1 + number / 8, failures++) {
+        char *line = memory_printf("FAILING_ALLOCATION=%ld LD_PRELOAD=\"$FAILING_MALLOC\" \"$TRACETTY\" %s",
+                                   number, arguments);
+        struct run_result result = run_shell(line);
+        const int status = result.status;
+
+        if (status != 0 && (status != 1 || !strstr(result.err, "memory")))
+            fail_msg("%s gave status %d and:\n%s", line, status, result.err);
+        run_result_free(&result);
+        free(line);
+        if (status == 0)
+            break;
+    }
+    assert_true(failures > 10);
+}
+
+static void every_format_runs_out_cleanly(void **state)
+{
+    (void)state;
+    for (const struct generator *generator = generators; generator->name; generator++) {
+        struct buffer stored = generate_in_memory(generator, &SMALL_SHAPE);
+        char *arguments = memory_printf("query %s 'SELECT name, count(*) FROM slice GROUP BY 1'",
+                                        scratch_write(generator->name, buffer_bytes(&stored)));
+
+        fail_each_stretch_of_allocations(arguments);
+        free(arguments);
+        buffer_free(&stored);
+    }
+}
+
+static void every_command_runs_out_cleanly(void **state)
+{
+    char *export = memory_printf("export --force examples/lock-stall.pftrace %s", scratch_path("out.db"));
+    char *redact =
+        memory_printf("redact --force --pid 152 examples/lock-stall.pftrace %s", scratch_path("out.pftrace"));
+
+    (void)state;
+    fail_each_stretch_of_allocations("summary examples/lock-stall.pftrace");
+    fail_each_stretch_of_allocations("why --slice frame examples/lock-stall.pftrace");
+    fail_each_stretch_of_allocations(export);
+    fail_each_stretch_of_allocations(redact);
+    free(export);
+    free(redact);
+}
+
+static void the_message_names_the_way_out(void **state)
+{
+    struct run_result result = run_shell(
+        "(echo '['; yes '{\"ph\":\"X\",\"ts\":1,\"dur\":1,\"name\":\"a\"},') | (ulimit -d 60000; \"$TRACETTY\" summary -)");
+
+    (void)state;
+    assert_contains(result.err,
+                    "out of memory; to load only a part of the trace, give --from TIME --to TIME");
+    assert_int_equal(result.status, 1);
+    run_result_free(&result);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_format_runs_out_cleanly),
+        cmocka_unit_test(every_command_runs_out_cleanly),
+        cmocka_unit_test(the_message_names_the_way_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
