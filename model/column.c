@@ -12,50 +12,71 @@ static const uint8_t no_codes[sizeof(uint64_t)];
 
 static const struct column_block null_block = {.codes = (uint8_t *)no_codes, .has_null = true};
 
-static struct cell_range range_of(const int64_t cells[BLOCK_ROWS])
+/* Packing is a fifth of loading, and its loops need the 64-bit comparisons that plain x86-64 lacks. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default"), optimize("O3")))
+#else
+#define VECTORIZED
+#endif
+
+VECTORIZED static struct cell_range range_of(const int64_t cells[BLOCK_ROWS])
 {
     /* Less one, CELL_NULL wraps round to the largest value, so it drops out of that minimum. */
     int64_t below_low = INT64_MAX;
-    int64_t lowest = INT64_MAX;
+    int64_t nulls = 0;
     int64_t high = INT64_MIN;
 
     for (size_t i = 0; i < BLOCK_ROWS; i++) {
         const int64_t below = (int64_t)((uint64_t)cells[i] - 1);
         below_low = MIN_OF(below_low, below);
-        lowest = MIN_OF(lowest, cells[i]);
+        nulls += cells[i] == CELL_NULL;
         high = MAX_OF(high, cells[i]);
     }
-    return (struct cell_range){high == CELL_NULL ? INT64_MAX : below_low + 1, high, lowest == CELL_NULL};
+    return (struct cell_range){high == CELL_NULL ? INT64_MAX : below_low + 1, high, nulls > 0};
 }
 
-static void store_word(uint8_t *at, uint64_t word)
+static inline void store_word(uint8_t *at, uint64_t word)
 {
     word = htole64(word);
     memcpy(at, &word, sizeof word);
 }
 
-static uint64_t code_of(const struct column_block *block, int64_t cell)
+static inline uint64_t code_of(const struct column_block *block, int64_t cell)
 {
     return cell == CELL_NULL ? block->mask : (uint64_t)cell - (uint64_t)block->base;
 }
 
-static void write_codes(const struct column_block block, const int64_t cells[BLOCK_ROWS])
+static inline void join_pairs(const uint64_t *restrict codes, uint64_t *restrict pairs, size_t count,
+                              unsigned bits)
 {
+    for (size_t i = 0; i < count; i++)
+        pairs[i] = codes[2 * i] | codes[2 * i + 1] << bits;
+}
+
+VECTORIZED static void write_codes(const struct column_block block, const int64_t cells[BLOCK_ROWS])
+{
+    uint64_t room[2 * BLOCK_ROWS];
+    uint64_t *codes = room;
+    size_t count = BLOCK_ROWS;
+    unsigned bits = block.bits;
+
+    for (size_t i = 0; i < BLOCK_ROWS; i++)
+        codes[i] = code_of(&block, cells[i]);
+    /* Neighbours are joined while they fit a word, which shortens the last loop, where each step needs the
+     * one before. */
+    for (; bits * 2 <= WIDEST_SHIFTED_CODE; codes += count, count /= 2, bits *= 2)
+        join_pairs(codes, codes + count, count / 2, bits);
+
     uint8_t *out = block.codes;
     uint64_t pending = 0;
     unsigned pending_bits = 0;
 
-    if (block.bits % 8 == 0) {
-        for (size_t i = 0; i < BLOCK_ROWS; i++, out += block.bits / 8)
-            store_word(out, code_of(&block, cells[i]));
-        return;
-    }
-    for (size_t i = 0; i < BLOCK_ROWS; i++) {
-        pending |= code_of(&block, cells[i]) << pending_bits;
-        pending_bits += block.bits;
+    for (size_t i = 0; i < count; i++) {
+        pending |= codes[i] << pending_bits;
+        pending_bits += bits;
         store_word(out, pending);
         out += pending_bits / 8;
-        pending >>= pending_bits & ~7U;
+        pending = pending_bits < 64 ? pending >> (pending_bits & ~7U) : 0;
         pending_bits %= 8;
     }
 }
@@ -96,7 +117,7 @@ static void free_block(struct column_block *block)
         free(block->codes);
 }
 
-static void unpack(const struct column_block *packed, int64_t cells[BLOCK_ROWS])
+VECTORIZED static void unpack(const struct column_block *packed, int64_t cells[BLOCK_ROWS])
 {
     const struct column_block block = *packed; /* a copy, which the stores to `cells` cannot alias */
 
@@ -137,6 +158,12 @@ static void set_packed(struct column_block *block, uint32_t index, int64_t cell)
     }
 }
 
+VECTORIZED static void clear_cells(int64_t cells[BLOCK_ROWS])
+{
+    for (size_t i = 0; i < BLOCK_ROWS; i++)
+        cells[i] = CELL_NULL;
+}
+
 static void pack_open_block(struct column *column)
 {
     vector_push(&column->blocks, pack(plan_block(range_of(column->open), 0), column->open));
@@ -158,10 +185,8 @@ void column_set_outside_open_block(struct column *column, uint32_t row, int64_t 
         column->open = memory_allocate(BLOCK_ROWS, sizeof *column->open);
     while (column->blocks.count < block)
         vector_push(&column->blocks, null_block);
-    int64_t *open = column->open;
-    for (size_t i = 0; i < BLOCK_ROWS; i++)
-        open[i] = CELL_NULL;
-    open[row % BLOCK_ROWS] = cell;
+    clear_cells(column->open);
+    column->open[row % BLOCK_ROWS] = cell;
     column->open_end = ((uint64_t)block + 1) * BLOCK_ROWS;
 }
 
