@@ -32,8 +32,8 @@ static void bind_flow(struct flows *flows, const struct json_record *record, uin
         flows_begin(flows, key, slice);
 }
 
-static void add_slice(const struct json_applier *applier, uint32_t track, int64_t ts, int64_t dur,
-                      const struct json_record *record)
+static uint32_t add_slice(const struct json_applier *applier, uint32_t track, int64_t ts, int64_t dur,
+                          const struct json_record *record)
 {
     struct slice_table *table = &applier->import->trace->slice;
     struct slice_event event = event_on(track, ts, record);
@@ -42,12 +42,13 @@ static void add_slice(const struct json_applier *applier, uint32_t track, int64_
     const uint32_t slice = slices_complete(applier->import->slices, &event, dur);
 
     if (slice == ROW_NONE)
-        return;
+        return slice;
     if (record->thread_ts != CELL_NULL)
         column_set(&table->thread_ts, slice, record->thread_ts);
     if (record->thread_dur != CELL_NULL && dur != DURATION_UNKNOWN)
         column_set(&table->thread_dur, slice, record->thread_dur);
     bind_flow(applier->import->flows, record, slice);
+    return slice;
 }
 
 static struct slice_event end_event(struct json_applier *applier, int64_t ts,
@@ -121,46 +122,72 @@ static bool end_async(const struct json_applier *applier, uint32_t group, int64_
     return true;
 }
 
-static void apply_async(struct json_applier *applier, int64_t ts, const struct json_record *record)
+/* Returns the slice that the event started, or ROW_NONE. */
+static uint32_t apply_async(struct json_applier *applier, int64_t ts, const struct json_record *record)
 {
     struct lanes *lanes = applier->import->lanes;
     const struct map_key key = MAP_KEY(record->id, record->category);
     const int64_t cookie = (int64_t)(record->id + record->category * UINT64_C(0x9e3779b97f4a7c15));
     uint64_t *stored = map_slot(&applier->operations, key);
     struct operation operation;
+    uint32_t slice = ROW_NONE;
 
     memcpy(&operation, stored, sizeof operation);
     if (!operation.open_count)
         operation.group = record->kind == RECORD_ASYNC_END ? ROW_NONE : first_async_track(applier, record);
     if (record->kind == RECORD_ASYNC_BEGIN) {
-        add_slice(applier, lanes_begin(lanes, operation.group, cookie, LANE_NESTS), ts, DURATION_UNKNOWN,
-                  record);
+        slice = add_slice(applier, lanes_begin(lanes, operation.group, cookie, LANE_NESTS), ts,
+                          DURATION_UNKNOWN, record);
         operation.open_count++;
     } else if (record->kind == RECORD_ASYNC_INSTANT) {
-        add_slice(applier, lanes_instant(lanes, operation.group, cookie), ts, 0, record);
+        slice = add_slice(applier, lanes_instant(lanes, operation.group, cookie), ts, 0, record);
     } else if (end_async(applier, operation.group, cookie, ts, record)) {
         operation.open_count--;
     }
     memcpy(stored, &operation, sizeof operation);
     if (!operation.open_count)
         map_remove(&applier->operations, key);
+    return slice;
+}
+
+static struct flow_key key_of_flow(const struct json_record *record)
+{
+    return (struct flow_key){record->id, record->category, record->name};
+}
+
+static void apply_flow_in(struct flows *flows, const struct json_record *record, uint32_t slice)
+{
+    if (record->kind == RECORD_FLOW_BEGIN)
+        flows_begin(flows, key_of_flow(record), slice);
+    else if (record->kind == RECORD_FLOW_STEP)
+        flows_step(flows, key_of_flow(record), slice);
+    else
+        flows_end(flows, key_of_flow(record), slice);
 }
 
 static void apply_flow(struct json_applier *applier, int64_t ts, const struct json_record *record)
 {
-    struct flows *flows = applier->import->flows;
-    const struct flow_key key = {record->id, record->category, record->name};
+    const struct import *import = applier->import;
     const uint32_t track = writer_track(applier->writers, record->writer);
-    const uint32_t slice = slices_enclosing(applier->import->slices, track, ts);
 
-    if (record->kind == RECORD_FLOW_BEGIN)
-        flows_begin(flows, key, slice);
-    else if (record->kind == RECORD_FLOW_STEP)
-        flows_step(flows, key, slice);
-    else if (record->kind == RECORD_FLOW_END)
-        flows_end(flows, key, slice);
+    if (record->kind == RECORD_FLOW_END_AT_NEXT_SLICE)
+        flows_end_at_next_slice(import->flows, key_of_flow(record), track);
     else
-        flows_end_at_next_slice(flows, key, track);
+        apply_flow_in(import->flows, record, slices_enclosing(import->slices, track, ts));
+}
+
+bool json_apply_async_with_flow(struct json_applier *applier, int64_t ts, const struct json_record *flow,
+                                const struct json_record *next)
+{
+    const struct string_pool *strings = &applier->import->trace->strings;
+
+    if ((next->kind != RECORD_ASYNC_BEGIN && next->kind != RECORD_ASYNC_INSTANT) ||
+        flow->kind < RECORD_FLOW_BEGIN || flow->kind > RECORD_FLOW_END_AT_NEXT_SLICE ||
+        flow->writer != next->writer || !flow->name ||
+        !bytes_start_with(string_get(strings, next->name), string_get(strings, flow->name)))
+        return false;
+    apply_flow_in(applier->import->flows, flow, apply_async(applier, ts, next));
+    return true;
 }
 
 static int64_t integer_arg(const struct arg_list *args, const char *key)

@@ -25,6 +25,10 @@ static struct arg arg_of_word(struct json_value word)
         return arg;
     if (json_is_word(word, "true") || json_is_word(word, "false"))
         return (struct arg){.kind = ARG_BOOL, .integer = json_is_word(word, "true")};
+    uint64_t large;
+
+    if (json_parse_unsigned(word.text, &large))
+        return (struct arg){.kind = ARG_UINT, .integer = (int64_t)large};
     arg.kind = ARG_REAL;
     if (json_parse_real(word.text, &arg.real) && isfinite(arg.real))
         return arg;

@@ -82,7 +82,9 @@ static uint64_t read_id(struct json_value value)
 
     if (json_parse_integer(value.text, &number))
         return (uint64_t)number;
-    return json_parse_hex(value.text, &bits) ? bits : hash_bytes(value.text);
+    return json_parse_hex(value.text, &bits) || json_parse_unsigned(value.text, &bits)
+               ? bits
+               : hash_bytes(value.text);
 }
 
 /* From "id", or else from "id2", which also says whether the id is the process's own. */

@@ -63,26 +63,31 @@ static bool seek_event(struct json_document *document)
     return false;
 }
 
-static void note_bad_syntax(const struct json_document *document)
+static void note_bad_syntax(const struct json_document *document, uint64_t offset)
 {
-    stats_note(document->import->trace, &bad_syntax, STAT_NO_INDEX, "first at byte %" PRIu64,
-               window_offset(&document->window));
+    stats_note(document->import->trace, &bad_syntax, STAT_NO_INDEX, "first at byte %" PRIu64, offset);
 }
 
-static enum json_status read_event(struct json_document *document)
+/* Passes one event, or whatever is there instead. False if the input ends inside it. */
+static bool read_event(struct json_document *document)
 {
-    const uint8_t *stop = document->window.cursor.at;
+    struct json_window *window = &document->window;
+    const uint64_t offset = window_offset(window);
+    const uint8_t *stop = window->cursor.at;
     const enum json_status status = *stop == '{' ? scan_event(document, &stop) : JSON_BAD;
 
     if (status == JSON_OK) {
-        document->decoder->offset = window_offset(&document->window);
+        document->decoder->offset = offset;
         json_decode_event(document->decoder);
-        document->window.cursor.at = stop;
-    } else if (status == JSON_BAD) {
-        note_bad_syntax(document);
-        pass_failed_object(&document->window, stop);
+        window->cursor.at = stop;
+        return true;
     }
-    return status;
+    /* An event that breaks off inside an array takes all later events for elements, and so never ends. */
+    pass_failed_object(window, stop == window->cursor.end ? window->cursor.at : stop);
+    if (!seek_event(document) && status == JSON_SHORT)
+        return false;
+    note_bad_syntax(document, offset);
+    return true;
 }
 
 /* Reads up to the closing bracket, and gives JSON_CLOSED, or up to the end of the input, which gives JSON_OK
@@ -96,12 +101,8 @@ static enum json_status read_events(struct json_document *document)
             window->cursor.at++;
             return JSON_CLOSED;
         }
-        const enum json_status status = read_event(document);
-
-        if (status == JSON_SHORT)
-            return status;
-        if (status == JSON_BAD)
-            seek_event(document);
+        if (!read_event(document))
+            return JSON_SHORT;
     }
     return JSON_OK;
 }
@@ -183,7 +184,7 @@ static enum json_status read_sections(struct json_document *document)
             status = read_section(document, key.text);
         if (status == JSON_BAD) {
             /* If events follow, the damage hid the start of their array. */
-            note_bad_syntax(document);
+            note_bad_syntax(document, window_offset(&document->window));
             if (!seek_event(document))
                 return JSON_OK;
             status = read_events(document);

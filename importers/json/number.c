@@ -120,13 +120,30 @@ bool json_parse_scaled(struct bytes text, int scale, int64_t *value)
            (split_decimal(text, &number) && scale_decimal(&number, scale, value));
 }
 
+bool json_parse_unsigned(struct bytes text, uint64_t *value)
+{
+    uint64_t sum = 0;
+
+    for (size_t i = 0; i < text.size; i++) {
+        if (!is_digit(text.data[i]))
+            return false;
+        if (i < SAFE_DIGITS)
+            sum = sum * 10 + (uint64_t)(text.data[i] - '0');
+        else if (__builtin_mul_overflow(sum, 10, &sum) ||
+                 __builtin_add_overflow(sum, text.data[i] - '0', &sum))
+            return false;
+    }
+    *value = sum;
+    return text.size > 0;
+}
+
 bool json_parse_integer(struct bytes text, int64_t *value)
 {
-    const uint8_t *at = text.data + (text.size > 0 && text.data[0] == '-');
-    const uint8_t *const end = text.data + text.size;
+    const bool negative = text.size > 0 && text.data[0] == '-';
+    uint64_t size;
 
-    take_digits(&at, end);
-    return at == end && json_parse_scaled(text, 0, value);
+    return json_parse_unsigned(bytes_drop(text, negative), &size) &&
+           !__builtin_mul_overflow(size, negative ? -1 : 1, value);
 }
 
 bool json_parse_real(struct bytes text, double *value)

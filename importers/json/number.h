@@ -7,6 +7,9 @@
 /* Digits with an optional minus sign. */
 bool json_parse_integer(struct bytes text, int64_t *value);
 
+/* Digits alone. */
+bool json_parse_unsigned(struct bytes text, uint64_t *value);
+
 /* A decimal number in any form, times ten to the power `scale`, rounded to the nearest integer. It is worked
  * out from the digits, so it is exact at any magnitude. */
 bool json_parse_scaled(struct bytes text, int scale, int64_t *value);

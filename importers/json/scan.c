@@ -119,6 +119,9 @@ struct json_scanned json_scan_container(const uint8_t *at, const uint8_t *end)
         struct json_value scalar;
         if (status == JSON_OK)
             status = json_scan_scalar(&cursor, &scalar);
+        /* After a lost quote, strings and words alternate with nothing between them. */
+        if (status == JSON_OK && cursor.at < end && *cursor.at == '"' && scalar.kind == JSON_WORD)
+            status = JSON_BAD;
         if (status != JSON_OK)
             return (struct json_scanned){cursor.at, status, kind};
     }

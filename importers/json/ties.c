@@ -138,8 +138,15 @@ static void apply_in_order(struct ties *ties)
     for (uint32_t i = 0; i < count; i++)
         ties->places.items[i] = place_of(ties, i);
     sort_places(ties->places.items, count);
-    for (uint32_t i = 0; i < count; i++)
-        json_apply(ties->applier, ties->ts, &ties->held.items[ties->places.items[i].index]);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct json_record *record = &ties->held.items[ties->places.items[i].index];
+
+        if (i + 1 < count && json_apply_async_with_flow(ties->applier, ties->ts, record,
+                                                        &ties->held.items[ties->places.items[i + 1].index]))
+            i++;
+        else
+            json_apply(ties->applier, ties->ts, record);
+    }
 }
 
 void ties_flush(void *context)

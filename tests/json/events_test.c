@@ -175,14 +175,15 @@ static void args_of_begin_and_end_are_flattened(void **state)
     (void)state;
     assert_json_gives(
         "[{'ph':'B','ts':1,'args':{'n':-1,'none':null,'in':{'list':[1.5,[true],{'s':'a\\tb'}]}}},"
-        " {'ph':'E','ts':2,'args':{'loss':NaN}}]",
+        " {'ph':'E','ts':2,'args':{'loss':NaN,'u':18446744073709551615}}]",
         "SELECT key, flat_key, int_value, real_value, string_value FROM slice JOIN args USING (arg_set_id)"
         " ORDER BY key",
         "args.in.list[0]|args.in.list|NULL|1.5|NULL\n"
         "args.in.list[1][0]|args.in.list|1|NULL|NULL\n"
         "args.in.list[2].s|args.in.list.s|NULL|NULL|a\tb\n"
         "args.loss|args.loss|NULL|NULL|NaN\n"
-        "args.n|args.n|-1|NULL|NULL");
+        "args.n|args.n|-1|NULL|NULL\n"
+        "args.u|args.u|-1|NULL|NULL");
 }
 
 static void each_counter_arg_is_a_series(void **state)
@@ -250,6 +251,16 @@ static void a_flow_ends_at_a_slice_that_starts_with_it(void **state)
         FLOWS, "a|b");
 }
 
+static void a_flow_just_before_an_async_slice_of_its_name_belongs_to_it(void **state)
+{
+    (void)state;
+    assert_json_gives(
+        "[{'ph':'X','name':'task','ts':0,'dur':9},"
+        " {'ph':'s','name':'Frame','id':1,'ts':1}, {'ph':'b','name':'Frame','id':7,'ts':1},"
+        " {'ph':'f','name':'Frame','id':1,'ts':3}, {'ph':'n','name':'Frame::Shown','id':7,'ts':3}]",
+        FLOWS, "Frame|Frame::Shown");
+}
+
 static void slices_may_carry_their_own_flows(void **state)
 {
     (void)state;
@@ -303,6 +314,7 @@ int main(void)
         cmocka_unit_test(legacy_async_events_are_told_apart_by_name),
         cmocka_unit_test(a_flow_id_used_again_starts_a_new_flow),
         cmocka_unit_test(a_flow_ends_at_a_slice_that_starts_with_it),
+        cmocka_unit_test(a_flow_just_before_an_async_slice_of_its_name_belongs_to_it),
         cmocka_unit_test(slices_may_carry_their_own_flows),
         cmocka_unit_test(thread_states_fill_the_scheduling_tables),
         cmocka_unit_test(unusable_events_are_counted_with_the_first_place),

@@ -31,6 +31,7 @@ static void reading_goes_on_after_damage(void **state)
         "[" A ",{'ph':'X','name':'bro\n" B "]",
         "[" A ",{'ph':'X','args':{'list':[{'a':1},{'b':2}],'s':'bro\n" B "]",
         "[" A ",{'ph':'X','args':{'a':1,\n" B "]",
+        "[" A ",{'ph':'X','args':{'list':[1,\n" B "]",
         "[" A ",\nwarning: buffer full\n" B "]",
         "{'other' 1,'traceEvents':[" A "," B "],'more':1}",
         "{'traceEvents':[" A "," B "]}\nDone.\n",
