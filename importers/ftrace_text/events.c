@@ -2,6 +2,7 @@
 
 #include "importers/common/tracefs/scan.h"
 #include "importers/ftrace_text/forms.h"
+#include "importers/ftrace_text/memo.h"
 #include "importers/ftrace_text/pattern.h"
 
 enum {
@@ -21,7 +22,7 @@ struct printed_type {
 
 void printed_events_init(struct printed_events *events, struct import *import)
 {
-    *events = (struct printed_events){0};
+    *events = (struct printed_events){.memo = memory_zeroed(MEMO_ENTRIES, sizeof(struct memo_entry))};
     event_sink_init(&events->sink, import);
 }
 
@@ -98,19 +99,28 @@ static void find_places(struct printed_events *events, uint32_t type, const stru
         places[i] = event_sink_field(&events->sink, type, fields->items[i].name, fields->items[i].kind);
 }
 
+static void push_with_columns(struct printed_events *events, const struct event_line *line)
+{
+    struct kernel_event *event = events->sink.event;
+
+    event->cpu = line->cpu;
+    event->tid = line->tid == LINE_ID_UNKNOWN ? KERNEL_TID_ON_CPU : line->tid;
+    event->tgid = line->tgid == LINE_ID_UNKNOWN ? 0 : line->tgid;
+    event->flags = flags_of(line->flags);
+    event->comm = line->task.size > 0 && line->tid != 0
+                      ? string_intern(&events->sink.import->trace->strings, line->task)
+                      : STRING_NONE;
+    event_sink_push(&events->sink, line->ts);
+}
+
 static void push_fields(struct printed_events *events, const struct event_line *line, uint32_t type,
                         const struct printed_fields *fields, const uint16_t *places)
 {
     struct kernel_event *event = event_sink_begin(&events->sink, type, line->cpu);
 
-    event->tid = line->tid == LINE_ID_UNKNOWN ? KERNEL_TID_ON_CPU : line->tid;
-    event->tgid = line->tgid == LINE_ID_UNKNOWN ? 0 : line->tgid;
-    event->flags = flags_of(line->flags);
-    if (line->task.size > 0 && line->tid != 0)
-        event->comm = string_intern(&events->sink.import->trace->strings, line->task);
     for (size_t i = 0; i < fields->count; i++)
         event->values[places[i]] = value_of(events, &fields->items[i]);
-    event_sink_push(&events->sink, line->ts);
+    push_with_columns(events, line);
 }
 
 static struct known_form *match_form(struct printed_type *type, struct bytes *body,
@@ -195,8 +205,8 @@ static bool scan_to_tracepoint(struct bytes *rest)
     return name.size > 0 && (!has_period || text_has(name, "_"));
 }
 
-enum printed_result printed_events_push(struct printed_events *events, const struct event_line *line,
-                                        bool may_be_cut)
+static enum printed_result read_and_push(struct printed_events *events, const struct event_line *line,
+                                         bool may_be_cut)
 {
     struct bytes rest = line->event;
 
@@ -217,6 +227,26 @@ enum printed_result printed_events_push(struct printed_events *events, const str
     if (scan_literal(&name, "sys_"))
         return push_system_call(events, line, name, rest);
     return PRINTED_NOTHING_KNOWN;
+}
+
+enum printed_result printed_events_push(struct printed_events *events, const struct event_line *line,
+                                        bool may_be_cut)
+{
+    struct memo_entry *entry = memo_entry_for(events->memo, line->event);
+    struct kernel_event *event = events->sink.event;
+
+    if (!may_be_cut && memo_holds(entry, line->event, line->is_from_perf)) {
+        event->type = entry->type;
+        event->value_count = entry->value_count;
+        memcpy(event->values, entry->values, sizeof entry->values);
+        push_with_columns(events, line);
+        return PRINTED_EVENT;
+    }
+    const enum printed_result result = read_and_push(events, line, may_be_cut);
+
+    if (result == PRINTED_EVENT)
+        memo_keep(entry, line->event, line->is_from_perf, event);
+    return result;
 }
 
 void printed_events_push_stack(struct printed_events *events, const struct event_line *line,
@@ -242,4 +272,5 @@ void printed_events_free(struct printed_events *events)
     string_pool_free(&events->names);
     buffer_free(&events->text);
     buffer_free(&events->rewritten);
+    free(events->memo);
 }

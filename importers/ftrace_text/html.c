@@ -30,16 +30,10 @@ static bool starts_in_any_case(struct bytes text, const char *start)
     return text.size >= strlen(start) && strncasecmp((const char *)text.data, start, strlen(start)) == 0;
 }
 
-bool html_starts(struct bytes head)
+bool html_starts(struct bytes line)
 {
-    scan_literal(&head, "\xef\xbb\xbf");
-    while (head.size > 0) {
-        const struct bytes line = text_trim(scan_until(&head, '\n'));
-
-        if (starts_in_any_case(line, "<!doctype html") || starts_in_any_case(line, "<html"))
-            return true;
-    }
-    return false;
+    scan_blanks(&line);
+    return starts_in_any_case(line, "<!doctype html") || starts_in_any_case(line, "<html");
 }
 
 static void feed(struct page *page, struct bytes text)

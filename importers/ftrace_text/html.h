@@ -4,6 +4,6 @@
 
 #include "importers/ftrace_text/kernel_text.h"
 
-bool html_starts(struct bytes head);
+bool html_starts(struct bytes line);
 /* Reads the import's input to its end. */
 void html_read(struct import *import, struct kernel_text *text);

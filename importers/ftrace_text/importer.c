@@ -3,34 +3,51 @@
 #include "importers/ftrace_text/atrace.h"
 #include "importers/ftrace_text/html.h"
 #include "importers/ftrace_text/line.h"
+#include "importers/ftrace_text/splitter.h"
 
 struct reader {
     struct import *import;
     struct kernel_text *text;
 };
 
-/* What comes before the first line of kernel text; all of `head` if there is none. */
-static struct bytes before_kernel_text(struct bytes head)
+enum content {
+    CONTENT_UNKNOWN,
+    CONTENT_KERNEL_TEXT,
+    CONTENT_PAGE
+};
+
+static enum content judge_line(struct bytes line)
 {
     struct event_line event;
 
-    for (struct bytes rest = head; rest.size > 0;) {
-        const size_t start = head.size - rest.size;
-        struct bytes line = scan_until(&rest, '\n');
+    if (html_starts(line))
+        return CONTENT_PAGE;
+    if (text_starts(line, "# tracer:") || text_starts(line, "TRACE:") || text_starts(line, "PROCESS DUMP") ||
+        event_line_parse(line, &event))
+        return CONTENT_KERNEL_TEXT;
+    return CONTENT_UNKNOWN;
+}
 
-        scan_literal(&line, "\xef\xbb\xbf");
-        if (text_starts(line, "# tracer:") || text_starts(line, "TRACE:") ||
-            text_starts(line, "PROCESS DUMP") || event_line_parse(line, &event))
-            return bytes_take(head, start);
-    }
-    return head;
+/* By the first line that tells anything, as a banner may come before it. */
+static enum content judge(struct bytes head)
+{
+    struct splitter splitter = {0};
+    enum content content = CONTENT_UNKNOWN;
+
+    for (struct bytes line; content == CONTENT_UNKNOWN &&
+                            (splitter_next(&splitter, &head, &line) || splitter_last(&splitter, &line));)
+        content = judge_line(line);
+    splitter_free(&splitter);
+    return content;
 }
 
 static enum match probe(struct bytes head)
 {
-    if (before_kernel_text(head).size < head.size || atrace_find_stream(head))
+    const enum content content = judge(head);
+
+    if (content == CONTENT_KERNEL_TEXT || atrace_find_stream(head))
         return MATCH_SURE;
-    return html_starts(head) ? MATCH_MAYBE : MATCH_NO;
+    return content == CONTENT_PAGE ? MATCH_MAYBE : MATCH_NO;
 }
 
 static void *open_reader(struct import *import)
@@ -47,7 +64,7 @@ static bool read_all(void *context, struct error *err)
     struct input *input = reader->import->input;
     const struct bytes head = bytes_take(input_peek(input, PROBE_SIZE), PROBE_SIZE);
     const size_t stream_start = atrace_find_stream(head);
-    const bool is_page = html_starts(before_kernel_text(head));
+    const bool is_page = judge(head) == CONTENT_PAGE;
 
     if (is_page)
         html_read(reader->import, reader->text);

@@ -197,7 +197,8 @@ static bool parse_around_cpu(struct bytes text, size_t column, struct event_line
     return has_brackets || (line->flags.size > 0 && !line->is_from_perf);
 }
 
-bool event_line_parse(struct bytes text, struct event_line *line)
+/* Flattened, so that the many small steps keep their text in registers. */
+__attribute__((flatten)) bool event_line_parse(struct bytes text, struct event_line *line)
 {
     struct bytes start = bytes_take(text, MAX_CPU_COLUMN);
     for (struct bytes rest = start; scan_until(&rest, '['), rest.size > 0;)

@@ -171,7 +171,8 @@ static bool match_to_end(struct matcher *matcher, const struct pattern *pattern,
     return now->rest.size == 0 || now->rest.data[0] == ' ';
 }
 
-bool pattern_match(const struct pattern *pattern, struct bytes *body, struct printed_fields *fields)
+__attribute__((flatten)) bool pattern_match(const struct pattern *pattern, struct bytes *body,
+                                            struct printed_fields *fields)
 {
     struct matcher matcher;
     matcher.now = (struct attempt){.rest = *body};

@@ -19,10 +19,23 @@ static void drop_given_line(struct splitter *splitter)
     splitter->partial_was_given = false;
 }
 
+static uint8_t ending_used_in(struct bytes chunk)
+{
+    if (text_has(chunk, "\n"))
+        return '\n';
+    scan_until(&chunk, '\r');
+    while (scan_byte(&chunk, '\r'))
+        ;
+    return chunk.size > 0 ? '\r' : 0;
+}
+
 bool splitter_next(struct splitter *splitter, struct bytes *chunk, struct bytes *line)
 {
     const size_t size = chunk->size;
-    struct bytes piece = scan_until(chunk, '\n');
+
+    if (!splitter->ending)
+        splitter->ending = ending_used_in(*chunk);
+    struct bytes piece = scan_until(chunk, splitter->ending ? splitter->ending : '\n');
     const bool is_whole = piece.size < size;
 
     drop_given_line(splitter);

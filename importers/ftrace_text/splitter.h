@@ -11,6 +11,7 @@ enum {
 struct splitter {
     struct buffer partial;
     bool partial_was_given;
+    uint8_t ending; /* of lines: a newline, or a carriage return alone; 0 until the first is seen */
 };
 
 /* Takes the next whole line from `*chunk`, and keeps a part of one for the next chunk. The line has no blanks

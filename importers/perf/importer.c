@@ -234,6 +234,7 @@ static void finish(void *context)
 {
     struct perf_reader *reader = context;
     decoder_finish(&reader->decoder);
+    perf_tasks_finish(&reader->tasks);
 }
 
 static void close_reader(void *context)

@@ -13,6 +13,7 @@ enum {
 enum record_type {
     RECORD_LOST = 2,
     RECORD_COMM = 3,
+    RECORD_EXIT = 4,
     RECORD_FORK = 7,
     RECORD_SAMPLE = 9,
     RECORD_LOST_SAMPLES = 13,
@@ -100,12 +101,14 @@ static void read_task(struct perf_reader *reader, struct record record)
     struct task_record task = {.ts = sample_parse_trailer(&reader->attributes, *in).ts,
                                .pid = (int32_t)binary_number(in, 4)};
 
-    if (record.type == RECORD_FORK) {
+    if (record.type != RECORD_COMM) {
+        task.change = record.type == RECORD_FORK ? TASK_FORKED : TASK_EXITED;
         binary_number(in, 4); /* the parent's pid */
         task.tid = (int32_t)binary_number(in, 4);
         task.parent_tid = (int32_t)binary_number(in, 4);
         task.ts = (int64_t)binary_number(in, 8);
     } else {
+        task.change = TASK_NAMED;
         task.tid = (int32_t)binary_number(in, 4);
         task.name = string_intern(&reader->trace->strings, binary_text(in));
     }
@@ -134,7 +137,7 @@ static void read_kernel_record(struct perf_reader *reader, struct record record)
 {
     if (record.type == RECORD_SAMPLE)
         read_sample(reader, record.body);
-    else if (record.type == RECORD_COMM || record.type == RECORD_FORK)
+    else if (record.type == RECORD_COMM || record.type == RECORD_FORK || record.type == RECORD_EXIT)
         read_task(reader, record);
     else if (record.type == RECORD_LOST || record.type == RECORD_LOST_SAMPLES)
         read_loss(reader, record);

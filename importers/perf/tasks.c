@@ -6,39 +6,69 @@ static void apply_name(struct processes *processes, const struct task_record *re
     processes_rename_task(processes, utid, record->name, THREAD_NAME_FTRACE);
 }
 
-static void apply_fork(const struct perf_tasks *tasks, const struct task_record *record)
+static void apply_listing(struct perf_tasks *tasks, const struct task_record *record)
 {
     struct processes *processes = tasks->import->processes;
-    const bool is_thread = record->pid != record->tid;
-
-    if (record->ts != 0 && record->parent_tid > 0) {
-        const struct trace *trace = tasks->import->trace;
-        const string_id inherited =
-            column_get_string(&trace->thread.name, processes_thread(processes, record->parent_tid));
-
-        if (!tasks->has_new_task_events)
-            processes_new_task(processes, &(struct new_task){record->ts, record->tid, record->parent_tid,
-                                                             inherited, is_thread});
-        return;
-    }
     const uint32_t utid = processes_thread_in(processes, record->tid, record->pid);
 
-    if (!is_thread && record->parent_tid > 0)
+    map_slot(&tasks->listed, MAP_KEY(record->tid, 0));
+    if (record->pid == record->tid && record->parent_tid > 0)
         processes_set_parent(processes, processes_upid_of(processes, utid),
                              processes_process(processes, record->parent_tid));
 }
 
+/* A task still runs for a moment after its exit record, so it keeps its tid until another task needs it. */
+static void pass_on_exit(struct perf_tasks *tasks, int32_t tid)
+{
+    const uint64_t *ts = map_find(&tasks->exits, MAP_KEY(tid, 0));
+
+    if (ts)
+        processes_end_thread(tasks->import->processes, (int64_t)*ts, tid);
+    map_remove(&tasks->exits, MAP_KEY(tid, 0));
+}
+
+static void apply_fork(struct perf_tasks *tasks, const struct task_record *record)
+{
+    struct processes *processes = tasks->import->processes;
+
+    /* perf lists the tasks after it has begun to record, so one may be both listed and seen to start. */
+    if (map_find(&tasks->listed, MAP_KEY(record->tid, 0))) {
+        map_remove(&tasks->listed, MAP_KEY(record->tid, 0));
+        return;
+    }
+    pass_on_exit(tasks, record->tid);
+    if (tasks->has_new_task_events)
+        return;
+    if (record->parent_tid <= 0) {
+        processes_thread_in(processes, record->tid, record->pid);
+        return;
+    }
+    const uint32_t parent = processes_thread(processes, record->parent_tid);
+
+    processes_new_task(
+        processes, &(struct new_task){.ts = record->ts,
+                                      .tid = record->tid,
+                                      .creator_tid = record->parent_tid,
+                                      .name = column_get_string(&tasks->import->trace->thread.name, parent),
+                                      .is_thread = record->pid != record->tid});
+}
+
 static void apply_record(void *context, int64_t ts, const void *data, size_t size)
 {
-    const struct perf_tasks *tasks = context;
+    struct perf_tasks *tasks = context;
     const struct task_record *record = data;
 
-    (void)ts;
     (void)size;
-    if (record->name != STRING_NONE)
+    if (record->change == TASK_NAMED) {
         apply_name(tasks->import->processes, record);
-    else
+    } else if (record->change == TASK_EXITED) {
+        map_remove(&tasks->listed, MAP_KEY(record->tid, 0));
+        *map_slot(&tasks->exits, MAP_KEY(record->tid, 0)) = (uint64_t)ts;
+    } else if (ts == 0) {
+        apply_listing(tasks, record);
+    } else {
         apply_fork(tasks, record);
+    }
 }
 
 void perf_tasks_init(struct perf_tasks *tasks, struct import *import)
@@ -81,8 +111,18 @@ void perf_tasks_push(struct perf_tasks *tasks)
     vector_free(&tasks->records);
 }
 
+void perf_tasks_finish(struct perf_tasks *tasks)
+{
+    size_t position = 0;
+
+    for (const struct map_entry *exit; (exit = map_next(&tasks->exits, &position));)
+        processes_end_thread(tasks->import->processes, (int64_t)exit->value, (int64_t)exit->key.first);
+}
+
 void perf_tasks_free(struct perf_tasks *tasks)
 {
     vector_free(&tasks->records);
     map_free(&tasks->kernel_tids);
+    map_free(&tasks->listed);
+    map_free(&tasks->exits);
 }

@@ -58,6 +58,10 @@ static struct trace *load_family(struct perf_style style)
     perf_writer_name(writer, &(struct perf_task){300, 30, 30, 0, 0, "gzip"});
     perf_writer_fork(writer, &(struct perf_task){100, 20, 30, 20, 21, NULL});
     perf_writer_fork(writer, &(struct perf_task){200, 30, 30, 20, 20, NULL});
+    perf_writer_fork(writer, &(struct perf_task){5, 20, 21, 20, 20, NULL});
+    perf_writer_exit(writer, &(struct perf_task){150, 20, 30, 20, 20, NULL});
+    add_idle(writer, 160, 20, 30);
+    perf_writer_exit(writer, &(struct perf_task){390, 30, 30, 20, 20, NULL});
     add_idle(writer, 400, 30, 30);
     return load_buffer(finish_perf(writer));
 }
@@ -74,6 +78,8 @@ static void forks_and_names_give_processes_and_their_threads(void **state)
                      "21|worker|NULL|20|server|1\n"
                      "30|worker|100|20|server|1\n"
                      "30|gzip|200|30|gzip|20");
+        assert_query(trace, "SELECT tid, end_ts FROM thread WHERE end_ts NOT NULL ORDER BY end_ts",
+                     "30|150\n30|390");
         trace_free(trace);
     }
 }
@@ -102,9 +108,10 @@ static void losses_and_other_samples_are_counted(void **state)
     perf_writer_add(writer, &(struct machine_event){.kind = EVENT_KIND_END, .ts = 30});
     struct trace *trace = load_buffer(finish_perf(writer));
 
-    assert_query(trace,
-                 "SELECT idx, value FROM stats WHERE value > 1 AND severity = 'data_loss' ORDER BY idx",
-                 "NULL|44\n1|33");
+    assert_query(
+        trace,
+        "SELECT idx, value FROM stats WHERE value > 0 AND name IN ('kernel_buffer_overrun', 'ftrace_cpu_lost_events') ORDER BY idx",
+        "NULL|44\n1|33");
     assert_query(trace, "SELECT value FROM stats WHERE name = 'perf_samples_not_tracepoints'", "1");
     trace_free(trace);
 }

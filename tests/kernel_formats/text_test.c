@@ -37,6 +37,7 @@ static void the_way_a_file_was_saved_changes_nothing(void **state)
         TEXT,
         LINES("\n"),
         LINES("\r\n"),
+        LINES("\r"),
         LINES("  \r\r\n\n"),
         "\xef\xbb\xbf" LINES("\n"),
         FIRST "\n" SECOND "\n" THIRD "\n" LAST,
@@ -93,9 +94,10 @@ static void lost_events_are_reported(void **state)
                                                              "perf 5 [003] 2.0: PERF_RECORD_LOST lost 3\n"));
 
     (void)state;
-    assert_query(trace,
-                 "SELECT idx, value FROM stats WHERE value > 1 AND severity = 'data_loss' ORDER BY idx",
-                 "NULL|100\n1|18\n2|7\n3|3");
+    assert_query(
+        trace,
+        "SELECT idx, value FROM stats WHERE value > 0 AND name IN ('kernel_buffer_overrun', 'ftrace_cpu_lost_events') ORDER BY idx",
+        "NULL|100\n1|18\n2|7\n3|3");
     trace_free(trace);
 }
 

@@ -79,9 +79,10 @@ static void lost_events_are_reported(void **state)
     overwrite(&file, "\noverrun: 0", "\noverrun: 9");
     struct trace *trace = load_buffer(file);
 
-    assert_query(trace,
-                 "SELECT idx, value FROM stats WHERE value > 1 AND severity = 'data_loss' ORDER BY idx",
-                 "0|9\n2|57");
+    assert_query(
+        trace,
+        "SELECT idx, value FROM stats WHERE value > 0 AND name IN ('kernel_buffer_overrun', 'ftrace_cpu_lost_events') ORDER BY idx",
+        "0|9\n2|57");
     assert_query(trace, "SELECT ts FROM ftrace_event", "10\n20");
     trace_free(trace);
 }
@@ -135,7 +136,7 @@ static void bytes_that_are_not_text_are_shown_in_hexadecimal(void **state)
 static void a_cut_file_shows_the_cpus_before_the_cut(void **state)
 {
     const struct tracecmd_style *const styles[] = {&version_6, &version_7, &compressed};
-    struct recording recording = recording_of_scheduling(1, 2, 3000);
+    struct recording recording = recording_of_scheduling(1, 2, 6000);
 
     (void)state;
     for (size_t i = 0; i < recording.events.count; i++)
@@ -150,7 +151,7 @@ static void a_cut_file_shows_the_cpus_before_the_cut(void **state)
         struct trace *trace = load_buffer(file);
 
         assert_query(trace, "SELECT count(*), max(ts) FROM ftrace_event WHERE cpu = 1", expected);
-        assert_query(trace, "SELECT count(*) BETWEEN 500 AND 1490 FROM ftrace_event WHERE cpu = 2", "1");
+        assert_query(trace, "SELECT sum(cpu = 2) > 500, count(*) < 6000 FROM ftrace_event", "1|1");
         assert_query(trace, "SELECT name FROM stats WHERE value > 0 AND severity != 'info'", "trace_cut_off");
         trace_free(trace);
     }

@@ -5,6 +5,7 @@
 enum {
     RECORD_LOST = 2,
     RECORD_COMM = 3,
+    RECORD_EXIT = 4,
     RECORD_FORK = 7,
     RECORD_SAMPLE = 9
 };
@@ -142,14 +143,24 @@ void perf_writer_add(struct perf_writer *writer, const struct machine_event *eve
     end_record(writer, RECORD_SAMPLE);
 }
 
-void perf_writer_fork(struct perf_writer *writer, const struct perf_task *task)
+static void add_life_record(struct perf_writer *writer, unsigned type, const struct perf_task *task)
 {
     put_id(writer, task->pid);
     put_id(writer, task->parent_pid);
     put_id(writer, task->tid);
     put_id(writer, task->parent_tid);
     put(writer, &writer->body, (uint64_t)task->ts, 8);
-    end_with_sample_id(writer, RECORD_FORK, task, 0);
+    end_with_sample_id(writer, type, task, 0);
+}
+
+void perf_writer_fork(struct perf_writer *writer, const struct perf_task *task)
+{
+    add_life_record(writer, RECORD_FORK, task);
+}
+
+void perf_writer_exit(struct perf_writer *writer, const struct perf_task *task)
+{
+    add_life_record(writer, RECORD_EXIT, task);
 }
 
 void perf_writer_name(struct perf_writer *writer, const struct perf_task *task)

@@ -26,6 +26,7 @@ struct perf_writer *perf_writer_new(const struct perf_style *style);
 /* EVENT_KIND_END gives a sample of the CPU's cycles, which is no tracepoint. */
 void perf_writer_add(struct perf_writer *writer, const struct machine_event *event);
 void perf_writer_fork(struct perf_writer *writer, const struct perf_task *task);
+void perf_writer_exit(struct perf_writer *writer, const struct perf_task *task);
 void perf_writer_name(struct perf_writer *writer, const struct perf_task *task);
 void perf_writer_lose(struct perf_writer *writer, int64_t ts, uint32_t cpu, uint64_t count);
 /* Writes the file, without seeking in it, and frees the writer. */
