@@ -22,7 +22,7 @@ struct printed_type {
 
 void printed_events_init(struct printed_events *events, struct import *import)
 {
-    *events = (struct printed_events){.memo = memory_zeroed(MEMO_ENTRIES, sizeof(struct memo_entry))};
+    *events = (struct printed_events){.memo = memory_zeroed(1, sizeof(struct memo))};
     event_sink_init(&events->sink, import);
 }
 
@@ -232,10 +232,10 @@ static enum printed_result read_and_push(struct printed_events *events, const st
 enum printed_result printed_events_push(struct printed_events *events, const struct event_line *line,
                                         bool may_be_cut)
 {
-    struct memo_entry *entry = memo_entry_for(events->memo, line->event);
+    struct memo_entry *entry = may_be_cut ? NULL : memo_entry_for(events->memo, line->event);
     struct kernel_event *event = events->sink.event;
 
-    if (!may_be_cut && memo_holds(entry, line->event, line->is_from_perf)) {
+    if (entry && memo_holds(entry, line->event, line->is_from_perf)) {
         event->type = entry->type;
         event->value_count = entry->value_count;
         memcpy(event->values, entry->values, sizeof entry->values);
@@ -244,7 +244,7 @@ enum printed_result printed_events_push(struct printed_events *events, const str
     }
     const enum printed_result result = read_and_push(events, line, may_be_cut);
 
-    if (result == PRINTED_EVENT)
+    if (entry && result == PRINTED_EVENT)
         memo_keep(entry, line->event, line->is_from_perf, event);
     return result;
 }

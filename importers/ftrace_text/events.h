@@ -9,7 +9,7 @@ struct printed_events {
     struct string_pool names;          /* of events */
     VECTOR(struct printed_type) types; /* by the id of the name, less 1 */
     struct buffer text, rewritten;
-    struct memo_entry *memo;
+    struct memo *memo;
 };
 
 enum printed_result {

@@ -105,15 +105,21 @@ static bool parse_task(struct bytes before, struct event_line *line)
     return true;
 }
 
-static int64_t nanoseconds_of_fraction(struct bytes digits)
+static int64_t scan_fraction(struct bytes *rest)
 {
     enum {
         NANOSECOND_DIGITS = 9
     };
-    int64_t ns = 0;
-    for (size_t i = 0; i < NANOSECOND_DIGITS; i++)
-        ns = ns * 10 + (i < digits.size ? digits.data[i] - '0' : 0);
-    return ns;
+    static const int64_t units[NANOSECOND_DIGITS + 1] = {0,     100000000, 10000000, 1000000, 100000,
+                                                         10000, 1000,      100,      10,      1};
+    struct bytes digits = bytes_take(*rest, NANOSECOND_DIGITS);
+    uint64_t count = 0;
+
+    scan_decimal(&digits, &count);
+    const size_t size = scan_count(rest, (size_t)(digits.data - rest->data)).size;
+
+    scan_while(rest, is_digit);
+    return (int64_t)count * units[size];
 }
 
 /* "316.196720:" in seconds, "1520us+:" in the latency format, or "8841:" from a clock that only counts. */
@@ -125,7 +131,7 @@ static bool scan_time(struct bytes *rest, int64_t *ts)
         return false;
     *ts = (int64_t)whole;
     if (scan_byte(&after, '.')) {
-        *ts = time_add(time_multiply(*ts, NS_PER_S), nanoseconds_of_fraction(scan_while(&after, is_digit)));
+        *ts = time_add(time_multiply(*ts, NS_PER_S), scan_fraction(&after));
     } else if (scan_literal(&after, "us")) {
         *ts = time_multiply(*ts, NS_PER_US);
         after = bytes_drop(after, 1); /* a mark for the size of the delay */

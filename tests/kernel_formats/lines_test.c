@@ -152,6 +152,28 @@ static void ever_new_fields_and_events_meet_a_limit(void **state)
     trace_free(trace);
 }
 
+/* From its third time on, a text is looked up rather than read. */
+static void a_repeated_text_gives_the_same_fields(void **state)
+{
+    static const char *const texts[] = {"sched_waking: comm=a pid=9 prio=3 target_cpu=001", "e: a=1",
+                                        "e: b=x", "sys_read -> 0x1"};
+    struct buffer text = {0};
+
+    (void)state;
+    for (size_t i = 0; i < 5 * COUNT_OF(texts); i++)
+        buffer_printf(&text, "t-%zu [%03zu] %zu.0: %s\n", i + 20, i, i, texts[i % COUNT_OF(texts)]);
+    struct trace *trace = load_buffer(text);
+
+    assert_query(
+        trace, "WITH e(text) AS (" EVENTS_SQL ") SELECT text, count(*) FROM e GROUP BY text",
+        "e: a=1|5\ne: b=x|5\nsched_waking: comm=a pid=9 prio=3 target_cpu=1|5\nsys_exit_read: ret=1|5");
+    assert_query(
+        trace,
+        "SELECT count(*) FROM ftrace_event JOIN thread USING (utid) WHERE tid = cpu + 20 AND ts = cpu * 1e9",
+        "20");
+    trace_free(trace);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,6 +181,7 @@ int main(void)
         cmocka_unit_test(other_lines_are_not_events),
         cmocka_unit_test(known_forms_give_the_fields_of_the_binary_event),
         cmocka_unit_test(other_events_are_split_by_the_usual_habits),
+        cmocka_unit_test(a_repeated_text_gives_the_same_fields),
         cmocka_unit_test(ever_new_fields_and_events_meet_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,20 +21,6 @@ bool scan_hex(struct bytes *rest, uint64_t *value)
     return true;
 }
 
-bool scan_integer(struct bytes *rest, int64_t *value)
-{
-    struct bytes after = *rest;
-    bool negative = scan_byte(&after, '-');
-    uint64_t size;
-    if (!(text_starts(after, "0x") ? scan_hex(&after, &size) : scan_decimal(&after, &size)))
-        return false;
-    if (negative && size > (uint64_t)INT64_MAX + 1)
-        return false;
-    *value = (int64_t)(negative ? 0 - size : size);
-    *rest = after;
-    return true;
-}
-
 bool scan_past(struct bytes *rest, struct bytes wanted, struct bytes *before)
 {
     const uint8_t *found = rest->size ? memmem(rest->data, rest->size, wanted.data, wanted.size) : NULL;

@@ -93,7 +93,20 @@ static inline bool scan_decimal(struct bytes *rest, uint64_t *value)
 /* With or without "0x". */
 bool scan_hex(struct bytes *rest, uint64_t *value);
 /* Decimal with an optional minus sign, or hexadecimal after "0x". A value past INT64_MAX keeps its bits. */
-bool scan_integer(struct bytes *rest, int64_t *value);
+static inline bool scan_integer(struct bytes *rest, int64_t *value)
+{
+    struct bytes after = *rest;
+    bool negative = scan_byte(&after, '-');
+    uint64_t size;
+    if (!(bytes_start_with(after, BYTES_LITERAL("0x")) ? scan_hex(&after, &size)
+                                                       : scan_decimal(&after, &size)))
+        return false;
+    if (negative && size > (uint64_t)INT64_MAX + 1)
+        return false;
+    *value = (int64_t)(negative ? 0 - size : size);
+    *rest = after;
+    return true;
+}
 /* Moves past the first `wanted`, giving what came before it in `*before` unless that is NULL. */
 bool scan_past(struct bytes *rest, struct bytes wanted, struct bytes *before);
 /* The next run of bytes that are not blank; empty at the end. */
