@@ -9,6 +9,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
+#define CLAMPED(value, low, high) MAX_OF(low, MIN_OF(value, high))
 
 struct bytes {
     const uint8_t *data;
