@@ -1,0 +1,1 @@
+sql_files += files('help.sql')
