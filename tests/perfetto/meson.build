@@ -1,1 +1,3 @@
-tests += {}
+foreach name : ['args', 'clocks', 'events', 'legacy', 'packets', 'tracks']
+  tests += {'perfetto_' + name: files(name + '_test.c', 'notation.c')}
+endforeach

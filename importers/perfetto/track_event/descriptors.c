@@ -196,7 +196,7 @@ bool read_descriptor(struct track_events *module, const struct packet *packet, c
 
         record.track = event_tracks_by_uuid(&module->tracks, read->uuid);
         if (!keep_description(module, &module->tracks.all.items[record.track], &description))
-            return true;
+            record.track = ROW_NONE; /* what it says of its thread or process still holds */
     }
     stream_push_parts(module->descriptors, packet->ts, bytes_of(&record, sizeof record),
                       read->thread || read->process ? field->bytes : bytes_of(NULL, 0));

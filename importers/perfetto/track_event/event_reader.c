@@ -20,6 +20,8 @@ static const struct stat_info trackless_value = {
     (FIELD_BIT(EVENT_TIME_DELTA) | FIELD_BIT(EVENT_THREAD_TIME_DELTA) | FIELD_BIT(EVENT_INSTRUCTIONS_DELTA))
 
 enum {
+    /* For an event that gives another process's pid, and no tid. */
+    UNKNOWN_TID = -1,
     /* All but the flows. */
     LARGEST_RECORD = (2 * (2 * MOST_EXTRA_COUNTERS + 1) + 5) * VARINT_MAX_SIZE + sizeof(struct legacy_event)
 };
@@ -95,7 +97,7 @@ static uint32_t implied_track(struct reading *reading)
 
     if (overrides->has_pid) {
         ids.pid = overrides->pid;
-        ids.tid = overrides->pid;
+        ids.tid = UNKNOWN_TID;
     } else if (!reading->writer->has_thread || (chose_uuid_0 && !overrides->has_tid)) {
         return event_tracks_by_uuid(&reading->module->tracks, 0);
     }

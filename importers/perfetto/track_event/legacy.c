@@ -1,6 +1,9 @@
 /* Legacy events in the second phase. Their phases are the letters of Chrome's JSON format. */
 #include "importers/perfetto/track_event/track_events.h"
 
+static const struct stat_info no_direction = {"flow_without_direction", STAT_ERROR, STAT_FOUND_ON_LOADING,
+                                              "Flows that do not say which way they go were skipped"};
+
 enum instant_scope {
     SCOPE_GLOBAL = 1,
     SCOPE_PROCESS = 2
@@ -164,7 +167,7 @@ static void bind_flow(struct track_events *module, const struct legacy_event *le
     else if (legacy->flow_direction == FLOW_IN)
         flows_end(flows, key, slice);
     else
-        count_unusable_event(module, "a flow has no direction");
+        stats_add(module->import->trace, &no_direction, 1);
 }
 
 /* Phases that draw nothing, such as object snapshots and samples, are kept for SQL. */

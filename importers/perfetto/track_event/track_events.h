@@ -65,7 +65,7 @@ bool read_track_event(struct track_events *module, const struct packet *packet, 
 /* A descriptor's record is this, and then the field's bytes if it stands for a thread or a process. */
 struct descriptor_record {
     uint32_t field;
-    uint32_t track; /* ROW_NONE for the older packets that describe only a thread or a process */
+    uint32_t track; /* ROW_NONE if it describes only a thread or a process */
     struct task_ids ids;
 };
 

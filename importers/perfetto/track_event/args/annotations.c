@@ -1,4 +1,5 @@
 /* Debug annotations: named values of any shape, which need no descriptors. */
+#include "importers/json/args.h"
 #include "importers/perfetto/track_event/args/writer.h"
 
 enum annotation_field {
@@ -102,9 +103,27 @@ static schema_type find_type(struct arg_writer *writer, struct bytes annotation)
                                                         ANNOTATION_TYPE_NAME_IID, INTERNED_TYPE_NAME));
 }
 
+/* `encoded` is the size of the key, the key, and the JSON. What is not JSON after all stays as text. */
+static void decode_json(const struct trace *trace, struct bytes encoded, struct arg_list *list)
+{
+    uint64_t key_size = 0;
+
+    (void)trace;
+    varint_take(&encoded, &key_size);
+    const struct bytes key = bytes_take(encoded, key_size);
+    const struct bytes json = bytes_drop(encoded, key_size);
+
+    if (!json_flatten(json, key, list))
+        arg_list_add(list, (struct arg){.key = key, .kind = ARG_STRING, .text = json});
+}
+
 static void write_json(struct arg_writer *writer, struct bytes json)
 {
-    write_text(writer, json);
+    writer->scratch.size = 0;
+    buffer_add_varint(&writer->scratch, writer->path.size);
+    buffer_add(&writer->scratch, buffer_bytes(&writer->path));
+    buffer_add(&writer->scratch, json);
+    args_add_deferred(writer->import->trace, &writer->set, decode_json, buffer_bytes(&writer->scratch));
 }
 
 static void write_plain_value(struct arg_writer *writer, const struct wire_field *field)

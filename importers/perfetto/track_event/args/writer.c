@@ -92,6 +92,9 @@ void write_real(struct arg_writer *writer, double value)
 
 void write_text(struct arg_writer *writer, struct bytes text)
 {
+    /* Some writers count a C string's terminator as part of it. */
+    if (text.size && memchr(text.data, '\0', text.size) == text.data + text.size - 1)
+        text.size--;
     if (text.size > LONGEST_INTERNED_TEXT)
         args_add_text(&writer->set, current_key(writer), ARG_STRING, text);
     else
