@@ -30,7 +30,9 @@ struct sequences {
 
     /* Writers repeat their entries in each generation, so all generations cost little more than one. */
     struct string_pool kept;
-    struct map interned; /* (generation and field, iid) to an id in `kept` */
+    /* (generation and field, iid) to an id in `kept`, and in the high half a place in `redefined` plus 1. */
+    struct map interned;
+    VECTOR(struct former_meanings) redefined;
 };
 
 struct sequence *sequences_find(struct sequences *all, uint32_t id);

@@ -115,11 +115,14 @@ static void log_messages_become_log_lines(void **state)
         WORKER "packet{seq:1 interned{20{iid:1 is:'disk full'} locations{iid:2 2:'io.c' 3:'save' 4:12}}}"
                "packet{ts:5 seq:1 event{type:INSTANT 21{1:2 2:1 3:6}}}"
                "packet{ts:6 seq:1 event{type:INSTANT 21{2:1}}} packet{ts:7 seq:1 event{type:INSTANT 21{2:1}}}"
+               "packet{ts:8 seq:1 interned{20{iid:1 is:'same iid'}} event{type:INSTANT 21{2:1}}}"
+               "packet{ts:9 seq:1 interned{20{iid:1 is:'once more'}} event{type:INSTANT 21{2:1}}}"
                "packet{ts:8 seq:1 event{type:INSTANT 21{2:9}}}");
 
     (void)state;
     assert_query(trace, "SELECT ts, tid, prio, tag, msg FROM android_logs JOIN thread USING (utid) ORDER BY ts",
-                 "5|11|6|io.c:12|disk full\n6|11|4|NULL|disk full\n7|11|4|NULL|disk full");
+                 "5|11|6|io.c:12|disk full\n6|11|4|NULL|disk full\n7|11|4|NULL|disk full\n"
+                 "8|11|4|NULL|same iid\n9|11|4|NULL|once more");
     assert_int_equal(stat_value(trace, "track_event_args_not_interned"), 1);
     trace_free(trace);
 }

@@ -11,7 +11,7 @@ typedef uint64_t args_ticket;
 
 struct waiting_args {
     struct bytes fields;
-    uint32_t generation;
+    uint32_t generation, revision;
     bool is_written;
     arg_set_id set;
 };

@@ -3,8 +3,6 @@
 #include <resolv.h>
 
 enum {
-    /* Longer texts seldom repeat. */
-    LONGEST_INTERNED_TEXT = 256,
     /* Each key repeats those around it, so long ones would multiply. */
     LONGEST_PATH = 4096,
 };
@@ -95,11 +93,7 @@ void write_text(struct arg_writer *writer, struct bytes text)
     /* Some writers count a C string's terminator as part of it. */
     if (text.size && memchr(text.data, '\0', text.size) == text.data + text.size - 1)
         text.size--;
-    if (text.size > LONGEST_INTERNED_TEXT)
-        args_add_text(&writer->set, current_key(writer), ARG_STRING, text);
-    else
-        args_add_string(&writer->set, current_key(writer), ARG_STRING,
-                        string_intern(&writer->import->trace->strings, text));
+    args_add_string(&writer->set, current_key(writer), ARG_STRING, string_intern(&writer->import->trace->strings, text));
 }
 
 void write_base64(struct arg_writer *writer, struct bytes binary)
