@@ -6,12 +6,12 @@
 
 static void a_reading_uses_the_latest_snapshot_before_it(void **state)
 {
-    struct trace *trace =
-        load_notation(BOOT_AT_1000 "packet{snapshot{reading{id:BOOTTIME value:5000} reading{id:MONOTONIC value:200}}}"
-                                   "packet{ts:50 clock:MONOTONIC event{type:INSTANT}}"
-                                   "packet{ts:199 clock:MONOTONIC event{type:INSTANT}}"
-                                   "packet{ts:200 clock:MONOTONIC event{type:INSTANT}}"
-                                   "packet{ts:7000 event{type:INSTANT}}");
+    struct trace *trace = load_notation(
+        BOOT_AT_1000 "packet{snapshot{reading{id:BOOTTIME value:5000} reading{id:MONOTONIC value:200}}}"
+                     "packet{ts:50 clock:MONOTONIC event{type:INSTANT}}"
+                     "packet{ts:199 clock:MONOTONIC event{type:INSTANT}}"
+                     "packet{ts:200 clock:MONOTONIC event{type:INSTANT}}"
+                     "packet{ts:7000 event{type:INSTANT}}");
 
     (void)state;
     assert_query(trace, TIMES, "950,1099,5000,7000");
@@ -39,11 +39,11 @@ static void each_sequence_has_its_own_incremental_clock(void **state)
 
 static void a_packet_waits_for_its_clock_with_the_names_it_had(void **state)
 {
-    struct trace *trace =
-        load_notation("packet{ts:1 seq:2 event{type:INSTANT name:'early'}}"
-                      "packet{ts:150 clock:3 seq:1 interned{names{iid:1 is:'old'}} event{type:INSTANT name_iid:1}}"
-                      "packet{seq:1 flags:CLEARED interned{names{iid:1 is:'new'}}}"
-                      "packet{ts:9 clock:200 event{type:INSTANT name:'unrelated'}}" BOOT_AT_1000);
+    struct trace *trace = load_notation(
+        "packet{ts:1 seq:2 event{type:INSTANT name:'early'}}"
+        "packet{ts:150 clock:3 seq:1 interned{names{iid:1 is:'old'}} event{type:INSTANT name_iid:1}}"
+        "packet{seq:1 flags:CLEARED interned{names{iid:1 is:'new'}}}"
+        "packet{ts:9 clock:200 event{type:INSTANT name:'unrelated'}}" BOOT_AT_1000);
 
     (void)state;
     assert_query(trace, SLICES, "1|0|early\n1050|0|old");
@@ -76,11 +76,12 @@ static void the_stated_clock_is_the_traces_time(void **state)
 static void impossible_snapshots_and_times_are_counted(void **state)
 {
     struct trace *trace = load_notation(
-        BOOT_AT_1000 "packet{snapshot{reading{id:3 value:1} reading{id:3 value:2}}}"
-                     "packet{snapshot{reading{id:3 value:1 incremental:1} reading{id:6 value:2}}}"
-                     "packet{snapshot{reading{id:3 value:0x7000000000000000 unit_ns:9} reading{id:6 value:2}}}"
-                     "packet{ts:0x7fffffffffffffff clock:3 event{type:INSTANT}}"
-                     "packet{ts:100 clock:3 event{type:INSTANT}}");
+        BOOT_AT_1000
+        "packet{snapshot{reading{id:3 value:1} reading{id:3 value:2}}}"
+        "packet{snapshot{reading{id:3 value:1 incremental:1} reading{id:6 value:2}}}"
+        "packet{snapshot{reading{id:3 value:0x7000000000000000 unit_ns:9} reading{id:6 value:2}}}"
+        "packet{ts:0x7fffffffffffffff clock:3 event{type:INSTANT}}"
+        "packet{ts:100 clock:3 event{type:INSTANT}}");
 
     (void)state;
     assert_query(trace, TIMES, "1000");
@@ -122,11 +123,13 @@ static void remembered_conversions_match_a_plain_search(void **state)
             const int64_t to = links[i].to[count - 1] = (int64_t)(count * 50 + random_below(&random, 50));
 
             clocks_add_snapshot(
-                clocks, (struct clock_reading[]){{chain[i], from, 1, false}, {chain[i + 1], to, 1, false}}, 2);
+                clocks, (struct clock_reading[]){{chain[i], from, 1, false}, {chain[i + 1], to, 1, false}},
+                2);
         }
         for (int64_t reading = 0, ts; reading < 1200; reading += (int64_t)random_below(&random, 9) - 2) {
             assert_true(clocks_convert(clocks, chain[0], reading, &ts));
-            assert_int_equal(ts, convert_plainly(&links[1], count, convert_plainly(&links[0], count, reading)));
+            assert_int_equal(ts,
+                             convert_plainly(&links[1], count, convert_plainly(&links[0], count, reading)));
         }
     }
     clocks_free(clocks);

@@ -1,8 +1,10 @@
 /* Slices, counters, flows and states from track events. */
 #include "tests/perfetto/notation.h"
 
-#define SAMPLES "SELECT c.ts, t.name, t.unit, c.value FROM counter c JOIN counter_track t ON t.id = c.track_id"
-#define FLOWS "SELECT a.name, b.name FROM flow JOIN slice a ON a.id = slice_out JOIN slice b ON b.id = slice_in"
+#define SAMPLES \
+    "SELECT c.ts, t.name, t.unit, c.value FROM counter c JOIN counter_track t ON t.id = c.track_id"
+#define FLOWS \
+    "SELECT a.name, b.name FROM flow JOIN slice a ON a.id = slice_out JOIN slice b ON b.id = slice_in"
 
 static void slices_nest_in_time_order(void **state)
 {
@@ -22,12 +24,12 @@ static void slices_nest_in_time_order(void **state)
 
 static void thread_time_comes_from_an_incremental_counter(void **state)
 {
-    struct trace *trace =
-        load_notation(WORKER "packet{seq:1 defaults{event{on:1 extra_on:2}} track{uuid:2 parent:1 counter{1:1 4:1000 5:1}}}"
-                             "packet{ts:10 seq:1 event{type:BEGIN extra:5}}"
-                             "packet{ts:15 seq:2 event{type:COUNTER on:2 whole:1}}"
-                             "packet{ts:20 seq:1 event{type:END extra:3}}"
-                             "packet{ts:30 seq:1 flags:CLEARED event{type:INSTANT on:1 extra_on:2 extra:[9 1]}}");
+    struct trace *trace = load_notation(
+        WORKER "packet{seq:1 defaults{event{on:1 extra_on:2}} track{uuid:2 parent:1 counter{1:1 4:1000 5:1}}}"
+               "packet{ts:10 seq:1 event{type:BEGIN extra:5}}"
+               "packet{ts:15 seq:2 event{type:COUNTER on:2 whole:1}}"
+               "packet{ts:20 seq:1 event{type:END extra:3}}"
+               "packet{ts:30 seq:1 flags:CLEARED event{type:INSTANT on:1 extra_on:2 extra:[9 1]}}");
 
     (void)state;
     assert_query(trace, "SELECT thread_ts, thread_dur FROM slice", "5000|3000\n9000|0");
@@ -40,18 +42,20 @@ static void thread_time_comes_from_an_incremental_counter(void **state)
 
 static void counters_keep_their_values_units_and_args(void **state)
 {
-    struct trace *trace = load_notation("packet{ts:1 event{type:COUNTER on:2 real:1.5 debug{key:'why' text:'hot'}}}"
-                                        "packet{track{uuid:2 title:'heat' counter{6:'C' 2:'a' 2:'b'}}}"
-                                        "packet{track{uuid:3 10:'heap' counter{3:3 4:2}}}"
-                                        "packet{ts:2 event{type:COUNTER on:3 real:-0.25 extra_real_on:2 extra_real:2.5}}"
-                                        "packet{ts:3 event{type:COUNTER on:9 whole:1}}"
-                                        "packet{ts:4 event{type:COUNTER on:2}}"
-                                        "packet{ts:5 event{type:BEGIN on:2}}");
+    struct trace *trace =
+        load_notation("packet{ts:1 event{type:COUNTER on:2 real:1.5 debug{key:'why' text:'hot'}}}"
+                      "packet{track{uuid:2 title:'heat' counter{6:'C' 2:'a' 2:'b'}}}"
+                      "packet{track{uuid:3 10:'heap' counter{3:3 4:2}}}"
+                      "packet{ts:2 event{type:COUNTER on:3 real:-0.25 extra_real_on:2 extra_real:2.5}}"
+                      "packet{ts:3 event{type:COUNTER on:9 whole:1}}"
+                      "packet{ts:4 event{type:COUNTER on:2}}"
+                      "packet{ts:5 event{type:BEGIN on:2}}");
 
     (void)state;
     assert_query(trace, SAMPLES " ORDER BY c.id", "1|heat|C|1.5\n2|heat|C|2.5\n2|heap|bytes|-0.5");
     assert_query(trace, "SELECT extract_arg(arg_set_id, 'debug.why') FROM counter WHERE ts = 1", "hot");
-    assert_query(trace, "SELECT extract_arg(source_arg_set_id, 'category') FROM track WHERE name = 'heat'", "a,b");
+    assert_query(trace, "SELECT extract_arg(source_arg_set_id, 'category') FROM track WHERE name = 'heat'",
+                 "a,b");
     assert_int_equal(stat_value(trace, "track_event_counter_invalid_track_uuid"), 1);
     assert_int_equal(stat_value(trace, "track_event_parser_errors"), 2);
     trace_free(trace);
@@ -120,7 +124,8 @@ static void log_messages_become_log_lines(void **state)
                "packet{ts:8 seq:1 event{type:INSTANT 21{2:9}}}");
 
     (void)state;
-    assert_query(trace, "SELECT ts, tid, prio, tag, msg FROM android_logs JOIN thread USING (utid) ORDER BY ts",
+    assert_query(trace,
+                 "SELECT ts, tid, prio, tag, msg FROM android_logs JOIN thread USING (utid) ORDER BY ts",
                  "5|11|6|io.c:12|disk full\n6|11|4|NULL|disk full\n7|11|4|NULL|disk full\n"
                  "8|11|4|NULL|same iid\n9|11|4|NULL|once more");
     assert_int_equal(stat_value(trace, "track_event_args_not_interned"), 1);
@@ -136,25 +141,28 @@ static void chrome_processes_that_stay_silent_are_listed(void **state)
                                         "packet{ts:5000000000 event{type:INSTANT 49{1:5}}}");
 
     (void)state;
-    assert_query(trace,
-                 "SELECT pid, reliable_from FROM experimental_missing_chrome_processes JOIN process USING (upid)"
-                 " ORDER BY pid",
-                 "3|900000000\n4|5000000000\n5|NULL");
+    assert_query(
+        trace,
+        "SELECT pid, reliable_from FROM experimental_missing_chrome_processes JOIN process USING (upid)"
+        " ORDER BY pid",
+        "3|900000000\n4|5000000000\n5|NULL");
     trace_free(trace);
 }
 
 static void chrome_metadata_is_kept(void **state)
 {
-    struct trace *trace = load_notation("packet{5{2{1:'os' 2:'Linux'} 2{1:'cores' 4:8} 4:'text'}}"
-                                        "packet{5{2{1:'os' 5:'[1]'}}} packet{51{2:99 6:'1.2' 4{}}}"
-                                        "packet{48{3:'scroll' 7:'a' 7:'b'}} packet{90{1:44}} packet{5:'\x0f'}");
+    struct trace *trace =
+        load_notation("packet{5{2{1:'os' 2:'Linux'} 2{1:'cores' 4:8} 4:'text'}}"
+                      "packet{5{2{1:'os' 5:'[1]'}}} packet{51{2:99 6:'1.2' 4{}}}"
+                      "packet{48{3:'scroll' 7:'a' 7:'b'}} packet{90{1:44}} packet{5:'\x0f'}");
 
     (void)state;
-    assert_query(trace,
-                 "SELECT name, coalesce(int_value, str_value) FROM metadata WHERE name NOT GLOB 'trace*' ORDER BY id",
-                 "cr-os|Linux\ncr-cores|8\ncr-2-os|[1]\ncr-a-playstore_version_code|99\ncr-a-product-version|1.2\n"
-                 "benchmark_name|scroll\nbenchmark_story_tags|a\nbenchmark_story_tags|b\n"
-                 "range_of_interest_start_us|44");
+    assert_query(
+        trace,
+        "SELECT name, coalesce(int_value, str_value) FROM metadata WHERE name NOT GLOB 'trace*' ORDER BY id",
+        "cr-os|Linux\ncr-cores|8\ncr-2-os|[1]\ncr-a-playstore_version_code|99\ncr-a-product-version|1.2\n"
+        "benchmark_name|scroll\nbenchmark_story_tags|a\nbenchmark_story_tags|b\n"
+        "range_of_interest_start_us|44");
     assert_int_equal(stat_value(trace, "chrome_embedded_trace_not_read"), 1);
     assert_int_equal(stat_value(trace, "packet_damaged"), 1);
     trace_free(trace);

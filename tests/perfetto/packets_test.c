@@ -67,7 +67,7 @@ static void damaged_compression_loses_only_its_own_packet(void **state)
     encode(&inner, TICK(1));
     add_compressed(&file, PACKET_DEFLATED, &inner, 2);
     encode(&inner, TICK(2));
-    add_compressed(&file, PACKET_ZSTD, &inner, 30);
+    add_compressed(&file, PACKET_ZSTD, &inner, 3);
     encode(&inner, TICK(3));
     add_compressed(&twice, PACKET_ZSTD, &inner, 0);
     add_compressed(&file, PACKET_ZSTD, &twice, 0);
@@ -107,8 +107,9 @@ static void damage_is_counted_with_its_place(void **state)
     struct buffer file = {0};
 
     (void)state;
-    encode(&file, "packet{ts:1 seq:1}packet:'\x0f'" TICK(2) "packet{ts:3 event:'\x0f'}packet{interned:'\x0f'}"
-                  "packet{snapshot:'\x0f'}packet{track:'\x0f'}" TICK(4));
+    encode(&file,
+           "packet{ts:1 seq:1}packet:'\x0f'" TICK(2) "packet{ts:3 event:'\x0f'}packet{interned:'\x0f'}"
+                                                     "packet{snapshot:'\x0f'}packet{track:'\x0f'}" TICK(4));
     const size_t whole_size = file.size;
 
     buffer_add_text(&file, "junk");
@@ -127,7 +128,8 @@ static void damage_is_counted_with_its_place(void **state)
 
 static void text_that_starts_with_a_blank_line_is_not_protobuf(void **state)
 {
-    static const char *const texts[] = {"\n", "\n{\"traceEvents\":[]}", "\n\n# tracer: nop\n#\n", "\n[{}]\n", "x"};
+    static const char *const texts[] = {"\n", "\n{\"traceEvents\":[]}", "\n\n# tracer: nop\n#\n", "\n[{}]\n",
+                                        "x"};
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -139,7 +141,8 @@ static void unread_kinds_are_counted_by_name(void **state)
     struct trace *trace = load_notation("packet{66{}} packet{66{} 37{}} packet{1999{}} packet{36:'marker'}");
 
     (void)state;
-    assert_query(trace, "SELECT idx, detail, value FROM stats WHERE name = 'packet_kind_not_read' ORDER BY idx",
+    assert_query(trace,
+                 "SELECT idx, detail, value FROM stats WHERE name = 'packet_kind_not_read' ORDER BY idx",
                  "37|profile_packet|1\n66|perf_sample|2\n1999|unknown|1");
     trace_free(trace);
 }
@@ -163,12 +166,13 @@ static void interned_names_belong_to_a_generation_of_a_sequence(void **state)
 
 static void after_a_loss_only_packets_that_need_state_are_skipped(void **state)
 {
-    struct trace *trace = load_notation("packet{ts:1 seq:1 first:1 dropped:1 flags:NEEDS_STATE event{type:INSTANT}}"
-                                        "packet{ts:2 seq:1 dropped:1 flags:NEEDS_STATE event{type:INSTANT}}"
-                                        "packet{ts:3 seq:1 event{type:INSTANT}}"
-                                        "packet{ts:4 seq:2 flags:NEEDS_STATE event{type:INSTANT}}"
-                                        "packet{ts:5 seq:1 flags:NEEDS_STATE event{type:INSTANT}}"
-                                        "packet{ts:6 seq:1 flags:3 event{type:INSTANT}}");
+    struct trace *trace =
+        load_notation("packet{ts:1 seq:1 first:1 dropped:1 flags:NEEDS_STATE event{type:INSTANT}}"
+                      "packet{ts:2 seq:1 dropped:1 flags:NEEDS_STATE event{type:INSTANT}}"
+                      "packet{ts:3 seq:1 event{type:INSTANT}}"
+                      "packet{ts:4 seq:2 flags:NEEDS_STATE event{type:INSTANT}}"
+                      "packet{ts:5 seq:1 flags:NEEDS_STATE event{type:INSTANT}}"
+                      "packet{ts:6 seq:1 flags:3 event{type:INSTANT}}");
 
     (void)state;
     assert_query(trace, TIMES, "1,3,4,6");
@@ -195,17 +199,18 @@ static void flipped_bytes_give_a_trace_or_an_error(void **state)
     unsigned loaded = 0;
 
     (void)state;
-    encode(&file, WORKER "packet{seq:1 snapshot{reading{id:6 value:9} reading{id:64 value:1 incremental:1}}"
-                         "       defaults{clock:64 event{on:1 extra_on:2}}}"
-                         "packet{seq:1 track{uuid:2 parent:1 counter{1:1 4:10 5:1}}} packet{track{uuid:3 parent:1}}"
-                         "packet{schema{set{file{extension{called:'x' extends:'.perfetto.protos.TrackEvent'"
-                         "       number:1000 kind:INT32 label:REPEATED options{is_pid:1}}}}}}"
-                         "packet{ts:1 seq:1 interned{names{iid:1 is:'a'} locations{iid:1 2:'f' 4:1} 20{iid:1 is:'m'}}"
-                         "       event{type:BEGIN name_iid:1 extra:5 flow:#1 34:1 21{1:1 2:1} 1000:[10 11]}}"
-                         "packet{ts:1 seq:1 event{type:INSTANT on:3 flow_end:#1 debug{key:'k' item{int:1}}}}"
-                         "packet{ts:1 seq:1 event{legacy{phase:\"b\" local_id:1 bind_id:2 direction:2} 17:4}}"
-                         "packet{ts:1 seq:1 event{legacy{phase:\"X\" dur_us:3} 49{1:5}}}"
-                         "packet{ts:1 seq:1 event{type:END extra:5}}");
+    encode(&file, WORKER
+           "packet{seq:1 snapshot{reading{id:6 value:9} reading{id:64 value:1 incremental:1}}"
+           "       defaults{clock:64 event{on:1 extra_on:2}}}"
+           "packet{seq:1 track{uuid:2 parent:1 counter{1:1 4:10 5:1}}} packet{track{uuid:3 parent:1}}"
+           "packet{schema{set{file{extension{called:'x' extends:'.perfetto.protos.TrackEvent'"
+           "       number:1000 kind:INT32 label:REPEATED options{is_pid:1}}}}}}"
+           "packet{ts:1 seq:1 interned{names{iid:1 is:'a'} locations{iid:1 2:'f' 4:1} 20{iid:1 is:'m'}}"
+           "       event{type:BEGIN name_iid:1 extra:5 flow:#1 34:1 21{1:1 2:1} 1000:[10 11]}}"
+           "packet{ts:1 seq:1 event{type:INSTANT on:3 flow_end:#1 debug{key:'k' item{int:1}}}}"
+           "packet{ts:1 seq:1 event{legacy{phase:\"b\" local_id:1 bind_id:2 direction:2} 17:4}}"
+           "packet{ts:1 seq:1 event{legacy{phase:\"X\" dur_us:3} 49{1:5}}}"
+           "packet{ts:1 seq:1 event{type:END extra:5}}");
     for (int round = 0; round < 1500; round++) {
         struct buffer changed = {0};
         struct error err = {0};

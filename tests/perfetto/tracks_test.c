@@ -1,7 +1,7 @@
 /* Track descriptors: owners, hierarchy, merging and order. */
 #include "tests/perfetto/notation.h"
 
-#define OWNERS                                                                        \
+#define OWNERS                                                                          \
     "SELECT s.name, t.tid, p.pid FROM slice s JOIN thread_track k ON k.id = s.track_id" \
     " JOIN thread t USING (utid) JOIN process p USING (upid) ORDER BY s.id"
 
@@ -17,12 +17,13 @@ static void tracks_take_their_owner_from_their_ancestors(void **state)
                                                "packet{ts:4 event{type:INSTANT}}");
 
     (void)state;
-    assert_query(trace,
-                 "SELECT t.name, t.type, up.name, t.description FROM track t"
-                 " LEFT JOIN track up ON up.id = t.parent_id ORDER BY t.id",
-                 "branch|process_merged_track_event|NULL|NULL\nleaf|process_merged_track_event|branch|About it\n"
-                 "named by event|thread_merged_track_event|NULL|NULL\nNULL|process_track_event|NULL|NULL\n"
-                 "Default Track|global_merged_track_event|NULL|NULL");
+    assert_query(
+        trace,
+        "SELECT t.name, t.type, up.name, t.description FROM track t"
+        " LEFT JOIN track up ON up.id = t.parent_id ORDER BY t.id",
+        "branch|process_merged_track_event|NULL|NULL\nleaf|process_merged_track_event|branch|About it\n"
+        "named by event|thread_merged_track_event|NULL|NULL\nNULL|process_track_event|NULL|NULL\n"
+        "Default Track|global_merged_track_event|NULL|NULL");
     trace_free(trace);
 }
 
@@ -63,17 +64,19 @@ static void children_are_ordered_as_their_parent_asks(void **state)
                ordering);
         struct trace *trace = load_encoded(&file);
 
-        assert_query(trace,
-                     "SELECT group_concat(name) FROM (SELECT name FROM track WHERE parent_id NOT NULL ORDER BY sort_order)",
-                     expected[ordering - 1]);
+        assert_query(
+            trace,
+            "SELECT group_concat(name) FROM (SELECT name FROM track WHERE parent_id NOT NULL ORDER BY sort_order)",
+            expected[ordering - 1]);
         trace_free(trace);
     }
 }
 
 static void ranks_order_processes_and_threads_if_the_top_track_says_so(void **state)
 {
-    struct trace *trace = load_notation("packet{track{uuid:0 19:1 20:1}} packet{track{uuid:1 rank:4 process{pid:5}}}"
-                                        "packet{track{uuid:2 rank:9 thread{pid:5 tid:6}}}");
+    struct trace *trace =
+        load_notation("packet{track{uuid:0 19:1 20:1}} packet{track{uuid:1 rank:4 process{pid:5}}}"
+                      "packet{track{uuid:2 rank:9 thread{pid:5 tid:6}}}");
 
     (void)state;
     assert_query(trace,
@@ -89,8 +92,9 @@ static void a_broken_hierarchy_loses_no_events(void **state)
     struct buffer file = {0};
 
     (void)state;
-    encode(&file, "packet{track{uuid:1 parent:2}} packet{track{uuid:2 parent:1}} packet{track{uuid:3 parent:4}}"
-                  "packet{ts:1 event{type:INSTANT on:1}} packet{ts:1 event{type:INSTANT on:3}}");
+    encode(&file,
+           "packet{track{uuid:1 parent:2}} packet{track{uuid:2 parent:1}} packet{track{uuid:3 parent:4}}"
+           "packet{ts:1 event{type:INSTANT on:1}} packet{ts:1 event{type:INSTANT on:3}}");
     for (int uuid = 10; uuid < 20000; uuid++)
         encode(&file, "1{60{1:%d 5:%d}}", uuid + 1, uuid);
     encode(&file, "packet{ts:0 event{type:INSTANT on:20000}}");
@@ -103,9 +107,10 @@ static void a_broken_hierarchy_loses_no_events(void **state)
 
 static void a_second_uuid_for_an_id_is_a_second_life(void **state)
 {
-    struct trace *trace = load_notation(WORKER "packet{ts:5 track{uuid:2 thread{pid:10 tid:11 thread_name:'next'}}}"
-                                               "packet{ts:6 track{uuid:3 process{pid:20 process_name:'old'}}}"
-                                               "packet{ts:7 track{uuid:4 process{pid:20 process_name:'new' 7:7}}}");
+    struct trace *trace =
+        load_notation(WORKER "packet{ts:5 track{uuid:2 thread{pid:10 tid:11 thread_name:'next'}}}"
+                             "packet{ts:6 track{uuid:3 process{pid:20 process_name:'old'}}}"
+                             "packet{ts:7 track{uuid:4 process{pid:20 process_name:'new' 7:7}}}");
 
     (void)state;
     assert_query(trace, "SELECT name FROM thread WHERE tid = 11 ORDER BY utid", "worker\nnext");
@@ -115,9 +120,10 @@ static void a_second_uuid_for_an_id_is_a_second_life(void **state)
 
 static void repeated_descriptors_may_rename_but_not_move_a_track(void **state)
 {
-    struct trace *trace = load_notation("packet{track{uuid:1 title:'a' merging:2}} packet{track{uuid:1 title:'b' merging:2}}"
-                                        "packet{track{uuid:1 title:'c' merging:2 parent:7}} packet{track{title:'no uuid'}}"
-                                        "packet{track{uuid:2 thread{pid:1}}} packet{ts:1 event{type:INSTANT on:1}}");
+    struct trace *trace =
+        load_notation("packet{track{uuid:1 title:'a' merging:2}} packet{track{uuid:1 title:'b' merging:2}}"
+                      "packet{track{uuid:1 title:'c' merging:2 parent:7}} packet{track{title:'no uuid'}}"
+                      "packet{track{uuid:2 thread{pid:1}}} packet{ts:1 event{type:INSTANT on:1}}");
 
     (void)state;
     assert_query(trace, "SELECT name FROM track", "b");
@@ -146,11 +152,15 @@ static void chrome_names_its_processes_and_threads_by_kind(void **state)
                                         "packet{old_process{pid:6 4:6}} packet{old_thread{pid:6 tid:7 4:2}}");
 
     (void)state;
-    assert_query(trace, "SELECT p.name, t.name, tid FROM thread t JOIN process p USING (upid) WHERE NOT is_main_thread",
-                 "Renderer|CrRendererMain|21474836481\nGpu|ChromeIOThread|7");
-    assert_query(trace, "SELECT key, display_value FROM process JOIN args USING (arg_set_id) WHERE pid = 5 ORDER BY key",
-                 "chrome.crash_trace_id|77\nchrome.host_app_package_name|host\nchrome.process_label[0]|tab\n"
-                 "chrome.process_type|Renderer");
+    assert_query(
+        trace,
+        "SELECT p.name, t.name, tid FROM thread t JOIN process p USING (upid) WHERE NOT is_main_thread",
+        "Renderer|CrRendererMain|21474836481\nGpu|ChromeIOThread|7");
+    assert_query(
+        trace,
+        "SELECT key, display_value FROM process JOIN args USING (arg_set_id) WHERE pid = 5 ORDER BY key",
+        "chrome.crash_trace_id|77\nchrome.host_app_package_name|host\nchrome.process_label[0]|tab\n"
+        "chrome.process_type|Renderer");
     trace_free(trace);
 }
 

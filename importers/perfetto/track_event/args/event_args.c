@@ -4,8 +4,9 @@
 
 static const struct stat_info damaged = {"track_event_args_damaged", STAT_ERROR, STAT_FOUND_ON_LOADING,
                                          "Events whose args are damaged keep only those that could be read"};
-static const struct stat_info too_deep = {"track_event_args_too_deep", STAT_ERROR, STAT_FOUND_ON_LOADING,
-                                          "Args nested more than 256 deep, or under keys of over 4,096 bytes, were skipped as damage"};
+static const struct stat_info too_deep = {
+    "track_event_args_too_deep", STAT_ERROR, STAT_FOUND_ON_LOADING,
+    "Args nested more than 256 deep, or under keys of over 4,096 bytes, were skipped as damage"};
 static const struct stat_info unknown_iid = {
     "track_event_args_not_interned", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
     "Events whose args refer to interned data that is not in the trace lack those names or values"};
@@ -279,7 +280,8 @@ args_ticket event_args_read(struct event_args *args, const struct sequence *sequ
     if (args->writer.must_wait) {
         args->sequences = sequence->all;
         vector_push(&args->waiting, (struct waiting_args){.fields = arena_copy(&args->waiting_bytes, fields),
-                                                          .generation = sequence->generation, .revision = sequence->revision});
+                                                          .generation = sequence->generation,
+                                                          .revision = sequence->revision});
         ticket = args->waiting.count * 2;
     } else if (set != ARG_SET_NONE) {
         ticket = (args_ticket)(set - ARG_SET_FIRST_STORED) * 2 + 1;
@@ -298,7 +300,8 @@ arg_set_id event_args_redeem(struct event_args *args, args_ticket ticket, int64_
     struct waiting_args *waiting = &args->waiting.items[ticket / 2 - 1];
 
     if (!waiting->is_written) {
-        const struct sequence sequence = {.all = args->sequences, .generation = waiting->generation, .revision = waiting->revision};
+        const struct sequence sequence = {
+            .all = args->sequences, .generation = waiting->generation, .revision = waiting->revision};
 
         args->writer.in_time_order = true;
         waiting->set = write_event(args, &sequence, waiting->fields, (struct moment){ts, utid});

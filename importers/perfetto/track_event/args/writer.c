@@ -93,7 +93,8 @@ void write_text(struct arg_writer *writer, struct bytes text)
     /* Some writers count a C string's terminator as part of it. */
     if (text.size && memchr(text.data, '\0', text.size) == text.data + text.size - 1)
         text.size--;
-    args_add_string(&writer->set, current_key(writer), ARG_STRING, string_intern(&writer->import->trace->strings, text));
+    args_add_string(&writer->set, current_key(writer), ARG_STRING,
+                    string_intern(&writer->import->trace->strings, text));
 }
 
 void write_base64(struct arg_writer *writer, struct bytes binary)
