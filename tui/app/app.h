@@ -16,6 +16,12 @@ void app_go(struct app *app, struct link link);
 /* The same, but stays on this screen and leaves no way back: for keeping in step with the timeline. */
 void app_select(struct app *app, struct link link);
 
+/* For the timeline, which keeps the selection up to date. It changes the item through app_pick(), and
+ * calls app_remember() before a jump that Backspace should undo. */
+struct selection *app_edit_selection(struct app *app);
+void app_pick(struct app *app, struct link item);
+void app_remember(struct app *app);
+
 /* Switches to a screen, or opens a pane with the focus. */
 void app_show(struct app *app, enum view_id view);
 

@@ -2,6 +2,16 @@
 
 #include "model/time.h"
 
+const char *link_table(enum link_kind kind)
+{
+    static const char *const tables[] = {
+        [LINK_SLICE] = "slice",   [LINK_THREAD_STATE] = "thread_state", [LINK_SCHED] = "sched", [LINK_COUNTER] = "counter",
+        [LINK_THREAD] = "thread", [LINK_PROCESS] = "process",           [LINK_CPU] = "cpu",     [LINK_TRACK] = "track",
+    };
+
+    return tables[kind] ? tables[kind] : "";
+}
+
 static bool read_integer(const struct rows *rows, size_t row, const char *name, int64_t *value)
 {
     const int column = rows_column(rows, name);

@@ -3,7 +3,6 @@
 
 #include "tui/app/rows.h"
 
-/* The numbers also appear in sql/timeline/locate.sql. */
 enum link_kind {
     LINK_NONE,
     LINK_TIME,         /* a moment, or a span if dur > 0 */
@@ -30,6 +29,13 @@ struct link {
 #define LINK_TO(what, key) ((struct link){.kind = (what), .id = (key)})
 #define LINK_AT(what, key, start, length) ((struct link){what, key, true, start, length})
 
+/* A line of the timeline, named so that it can be found again after sorting or folding. */
+struct line_key {
+    int kind;
+    int64_t id;
+    int line; /* within its row */
+};
+
 struct selection {
     /* With its time filled in if it has one, and a dur that is never negative. LINK_NONE on a heading. */
     struct link item;
@@ -38,7 +44,13 @@ struct selection {
     /* For LINK_RANGE, what its rows hold, as JSON arrays for json_each(). A folded row gives all that it
      * hides. Never NULL. */
     const char *utids, *cpus, *track_ids;
+    /* The timeline's own: the cursor's line, and the corner where a range began. */
+    struct line_key line, anchor_line;
+    int64_t anchor;
 };
+
+/* The table that the id of such a link is a row of, or "". */
+const char *link_table(enum link_kind kind);
 
 /* The most exact place that a row's columns name: slice_id, thread_state_id, sched_id, counter_id, utid,
  * track_id, upid or cpu, with ts and dur. LINK_NONE if they name none. */

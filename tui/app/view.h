@@ -69,5 +69,6 @@ struct view_ops {
     void (*edit_sql)(void *state, const char *sql);
     /* For SCREEN_TIMELINE: see app_go() and app_add_row(). */
     void (*reveal)(void *state, struct link link);
+    void (*returned)(void *state); /* Backspace has put back an earlier selection */
     void (*add_row)(void *state, const char *title, const struct rows *rows);
 };

@@ -1,5 +1,5 @@
 /* Rows under a line of headings, with a cursor. It scrolls both ways and sorts by any column. Drawing
- * costs the same for any number of rows. Start from all zeros and set the first four members as needed. */
+ * costs the same for any number of rows. Start from all zeros and set the first five members as needed. */
 #pragma once
 
 #include "tui/app/action.h"
@@ -29,6 +29,7 @@ struct grid {
     /* May add to or replace the text of a cell, such as a name after an id. `row` is in the rows' order. */
     void (*annotate)(void *context, size_t row, int column, struct buffer *text);
     void *context;
+    bool hides_cursor;
 
     const struct rows *rows;
     struct scroll scroll;

@@ -166,7 +166,7 @@ void grid_draw(struct grid *grid, struct area area, bool has_focus)
         draw_glyph(area, 0, 0, STYLE_LINK, U'◂');
     if (x - GRID_GAP > area.width)
         draw_glyph(area, area.width - 1, 0, STYLE_LINK, U'▸');
-    if (grid->rows->count > 0)
+    if (grid->rows->count > 0 && !grid->hides_cursor)
         draw_restyle(area_part(area, 0, (int)(grid->scroll.cursor - grid->scroll.top) + 1, area.width - 1, 1),
                      has_focus ? STYLE_SELECTED : STYLE_BAR);
     scroll_draw_bar(&grid->scroll, area_lines(area, 1, area.height));

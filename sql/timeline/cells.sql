@@ -1,0 +1,36 @@
+-- What fills one line of the timeline. The viewer reads the columns by their places.
+
+-- statement: load
+SELECT cell, width, busy
+FROM timeline_cells(:source, :key, :line, :start, :step, :cells)
+
+-- statement: states
+SELECT cell, width, busy AS running, runnable, blocked, sleeping, id AS thread_state_id
+FROM timeline_cells('state', :key, 0, :start, :step, :cells)
+
+-- statement: stays
+SELECT c.cell, c.width, c.id AS sched_id, c.ts, c.dur, c.busy,
+       iif(c.dur >= :step,
+           (SELECT coalesce(t.name || ' ', '') || t.tid FROM sched s JOIN thread t USING (utid) WHERE s.id = c.id),
+           NULL) AS name
+FROM timeline_cells('cpu', :key, 0, :start, :step, :cells) c
+
+-- statement: slices
+SELECT c.cell, c.width, c.id AS slice_id, c.ts, c.dur, c.busy,
+       iif(c.dur >= :step OR c.busy = 0, (SELECT name FROM slice WHERE id = c.id), NULL) AS name
+FROM timeline_cells('slice', :key, :line, :start, :step, :cells) c
+
+-- statement: reported
+SELECT c.cell, c.width, c.id AS state_id, c.ts, c.dur, c.busy, s.value AS name
+FROM timeline_cells('reported', :key, 0, :start, :step, :cells) c
+CROSS JOIN state s ON s.id = c.id
+
+-- statement: kept
+SELECT cell, width, id, ts, dur, busy
+FROM timeline_cells('kept', :key, :line, :start, :step, :cells)
+
+-- statement: samples
+SELECT c.cell, c.width, c.id AS counter_id, s.value,
+       counter_meaning((SELECT type FROM track WHERE id = :key), s.value) AS meaning
+FROM timeline_cells('counter', :key, 0, :start, :step, :cells) c
+CROSS JOIN counter s ON s.id = c.id

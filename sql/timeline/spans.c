@@ -1,0 +1,231 @@
+#include "sql/timeline/spans.h"
+
+#include "model/time.h"
+
+/* One cell while it is being added up. */
+struct tally {
+    const struct spans *spans;
+    int64_t from, to;
+    uint64_t time[SPAN_CLASS_COUNT + 1]; /* the last is for SPAN_GONE, and is not used */
+    uint32_t best_place;
+    int64_t best_rank;
+    int64_t first_end; /* of the spans that were counted one by one */
+};
+
+static int64_t start_at(const struct spans *spans, uint32_t place)
+{
+    return column_get(spans->source.ts, spans->rows[place]);
+}
+
+static int64_t duration_at(const struct spans *spans, uint32_t place)
+{
+    const uint32_t row = spans->rows[place];
+
+    return span_duration(&spans->source, row, column_get(spans->source.dur, row));
+}
+
+static enum span_class class_at(const struct spans *spans, uint32_t place)
+{
+    const struct span_source *source = &spans->source;
+
+    return source->state ? span_class_of(source, column_get(source->state, spans->rows[place])) : SPAN_BUSY;
+}
+
+static size_t chunk_from(uint32_t place)
+{
+    return ((size_t)place + CHUNK - 1) / CHUNK;
+}
+
+/* The first place in [from, to) that starts at `ts` or later, or `to`. */
+static uint32_t first_from(const struct spans *spans, uint32_t from, uint32_t to, int64_t ts)
+{
+    for (size_t low = chunk_from(from), high = chunk_from(to); low < high;) {
+        const size_t middle = low + (high - low) / 2;
+
+        if (spans->chunk_starts[middle] < ts) {
+            low = middle + 1;
+            from = (uint32_t)(middle * CHUNK) + 1;
+        } else {
+            high = middle;
+            to = (uint32_t)(middle * CHUNK);
+        }
+    }
+    while (from < to) {
+        const uint32_t middle = from + (to - from) / 2;
+
+        if (start_at(spans, middle) < ts)
+            from = middle + 1;
+        else
+            to = middle;
+    }
+    return from;
+}
+
+static void offer(struct tally *tally, uint32_t place, int64_t rank)
+{
+    if (rank > tally->best_rank || (rank == tally->best_rank && rank != INT64_MIN && place < tally->best_place)) {
+        tally->best_rank = rank;
+        tally->best_place = place;
+    }
+}
+
+/* For places that lie wholly inside the cell. Without `adds_time`, it only looks for the best. */
+static void scan_whole(struct tally *tally, uint32_t from, uint32_t to, bool adds_time)
+{
+    const struct spans *spans = tally->spans;
+
+    for (uint32_t place = from; place < to; place++) {
+        if (!spans->source.dur) {
+            offer(tally, place, sample_rank(column_get(spans->source.value, spans->rows[place])));
+            continue;
+        }
+
+        const int64_t dur = duration_at(spans, place);
+        const enum span_class class = class_at(spans, place);
+
+        tally->time[class] += adds_time ? (uint64_t)dur : 0;
+        offer(tally, place, span_rank(class, dur));
+    }
+}
+
+static void add_whole(struct tally *tally, uint32_t from, uint32_t to)
+{
+    const struct spans *spans = tally->spans;
+    const size_t first = chunk_from(from);
+    const size_t end = to / CHUNK;
+
+    if (first >= end) {
+        scan_whole(tally, from, to, true);
+        return;
+    }
+    scan_whole(tally, from, (uint32_t)(first * CHUNK), true);
+    scan_whole(tally, (uint32_t)(end * CHUNK), to, true);
+    for (unsigned class = 0; class < spans->class_count; class++)
+        tally->time[class] +=
+            spans->totals[end * spans->class_count + class] - spans->totals[first * spans->class_count + class];
+
+    const size_t highest = peaks_highest(&spans->ranks, first, end);
+
+    if (peaks_leaf(&spans->ranks, highest) >= tally->best_rank)
+        scan_whole(tally, (uint32_t)(highest * CHUNK), (uint32_t)(highest * CHUNK) + CHUNK, false);
+}
+
+/* For a span that may reach out of the cell, or end before it. */
+static void add_part(struct tally *tally, uint32_t place)
+{
+    const int64_t start = start_at(tally->spans, place);
+    const int64_t end = start + duration_at(tally->spans, place);
+
+    if (end <= tally->from && start < tally->from)
+        return;
+
+    const int64_t time = MIN_OF(end, tally->to) - MAX_OF(start, tally->from);
+    const enum span_class class = class_at(tally->spans, place);
+
+    tally->time[class] += (uint64_t)time;
+    tally->first_end = MIN_OF(tally->first_end, end);
+    offer(tally, place, span_rank(class, time));
+}
+
+/* Where spans overlap, any earlier one may reach into a cell, and any in it may reach out. The tree of ends
+ * tells which chunks hold such spans. Those are counted one by one, and the stretches between them whole. */
+struct chunk_list {
+    VECTOR(size_t) chunks;
+};
+
+static void list_chunk(void *context, size_t chunk)
+{
+    struct chunk_list *list = context;
+
+    vector_push(&list->chunks, chunk);
+}
+
+static void add_reaching(struct tally *tally, uint32_t from, uint32_t to, bool are_inside, struct chunk_list *list)
+{
+    uint32_t done = from;
+
+    list->chunks.count = 0;
+    if (from < to)
+        peaks_visit_above(&tally->spans->ends, from / CHUNK, chunk_from(to), are_inside ? tally->to : tally->from,
+                          list_chunk, list);
+    for (size_t i = 0; i < list->chunks.count; i++) {
+        const uint32_t first = (uint32_t)MAX_OF(list->chunks.items[i] * CHUNK, from);
+
+        if (are_inside)
+            add_whole(tally, done, first);
+        done = (uint32_t)MIN_OF((list->chunks.items[i] + 1) * CHUNK, to);
+        for (uint32_t place = first; place < done; place++)
+            add_part(tally, place);
+    }
+    if (are_inside)
+        add_whole(tally, done, to);
+}
+
+/* The places from `inside` to `end` start in the cell, and those from `first` before it. */
+static void add_up(struct tally *tally, uint32_t first, uint32_t inside, uint32_t end, struct chunk_list *list)
+{
+    const struct spans *spans = tally->spans;
+
+    if (!spans->source.dur) {
+        const bool is_carried = inside > first && (inside == end || start_at(spans, inside) > tally->from);
+
+        add_whole(tally, inside - is_carried, end);
+    } else if (spans->ends.nodes) {
+        add_reaching(tally, first, inside, false, list);
+        add_reaching(tally, inside, end, true, list);
+    } else {
+        if (inside > first)
+            add_part(tally, inside - 1);
+        if (inside < end) {
+            add_whole(tally, inside, end - 1);
+            add_part(tally, end - 1);
+        }
+    }
+}
+
+size_t spans_cells(const struct spans *spans, uint32_t lane, int64_t start, int64_t step, int count,
+                   struct span_cell *out)
+{
+    const uint32_t first = spans->lane_starts[lane];
+    const uint32_t last = spans->lane_starts[lane + 1];
+    struct chunk_list list = {0};
+    uint32_t inside = first_from(spans, first, last, start);
+    size_t written = 0;
+
+    for (int cell = 0; cell < count;) {
+        const int64_t from = start + cell * step;
+        struct tally tally = {spans, from, from + step, .best_rank = INT64_MIN, .first_end = INT64_MAX};
+        const uint32_t end = first_from(spans, inside, last, tally.to);
+        struct span_cell result = {cell, 1, end - inside, .row = ROW_NONE};
+
+        add_up(&tally, first, inside, end, &list);
+        if (inside == end) {
+            const int64_t change = MIN_OF(tally.first_end, end < last ? start_at(spans, end) : INT64_MAX);
+
+            result.width = (int)MAX_OF(MIN_OF(time_subtract(change, from) / step, count - cell), 1);
+        }
+        for (int class = 0; class < SPAN_CLASS_COUNT; class++)
+            result.time[class] = (int64_t)MIN_OF(tally.time[class], (uint64_t)INT64_MAX);
+        if (tally.best_rank != INT64_MIN) {
+            result.row = spans->rows[tally.best_place];
+            out[written++] = result;
+        }
+        cell += result.width;
+        inside = end;
+    }
+    vector_free(&list.chunks);
+    return written;
+}
+
+uint32_t spans_neighbour(const struct spans *spans, uint32_t lane, int64_t ts, int64_t row, int direction)
+{
+    const uint32_t first = spans->lane_starts[lane];
+    const uint32_t last = spans->lane_starts[lane + 1];
+    uint32_t place = first_from(spans, first, last, ts);
+
+    while (place < last && start_at(spans, place) == ts && spans->rows[place] < time_add(row, direction > 0))
+        place++;
+    if (direction > 0)
+        return place < last ? spans->rows[place] : ROW_NONE;
+    return place > first ? spans->rows[place - 1] : ROW_NONE;
+}

@@ -1,0 +1,39 @@
+-- The rows of the timeline. The viewer reads the columns by their places.
+
+-- statement: warm_up
+-- Builds the summaries of events on one thread, while another builds the tree.
+SELECT count(*)
+FROM (SELECT 'state' AS name UNION ALL VALUES ('slice'), ('counter'), ('kernel')) source
+CROSS JOIN timeline_cells(source.name, -1, 0, 0, 1, 1)
+
+-- statement: cpus
+SELECT cpu, max(busy) AS busy
+FROM (SELECT cpu, busy FROM timeline_cpu UNION ALL SELECT cpu, NULL FROM track WHERE cpu IS NOT NULL)
+GROUP BY cpu
+
+-- statement: processes
+-- A process with no name is known by its main thread's. The kernel's own have no rows, only their threads.
+WITH member AS (
+  SELECT t.upid, max(f.is_kernel) AS is_kernel, max(iif(t.is_main_thread, t.name, NULL)) AS main_name
+  FROM timeline_thread f CROSS JOIN thread t ON t.utid = f.utid
+  GROUP BY t.upid
+)
+SELECT p.upid, coalesce(nullif(p.name, ''), m.main_name, 'process') AS name, CAST(p.pid AS TEXT) AS pid,
+       p.sort_order, p.parent_upid
+FROM process p LEFT JOIN member m USING (upid)
+WHERE m.is_kernel = 0 OR (m.upid IS NULL AND (p.upid > 0 OR p.upid IN (SELECT upid FROM track)))
+
+-- statement: threads
+SELECT t.utid, coalesce(nullif(t.name, ''), 'thread') AS name, CAST(t.tid AS TEXT) AS tid, t.sort_order, t.upid,
+       f.is_kernel, f.busy
+FROM timeline_thread f CROSS JOIN thread t ON t.utid = f.utid
+
+-- statement: tracks
+-- One row for each group of tracks. One with no name is its owner's own.
+WITH grouped AS (SELECT track_group_id AS id, group_concat(id) AS members FROM track GROUP BY track_group_id)
+SELECT t.id, coalesce(t.name, iif(t.is_counter, 'counter', 'slices')) AS name, t.sort_order,
+       (SELECT track_group_id FROM track WHERE id = t.parent_id) AS parent_id,
+       t.utid, t.upid, t.cpu, t.name IS NULL AS is_own, g.members,
+       max(f.lines, f.has_states) AS lines, f.has_states, f.lowest, f.highest,
+       iif(counter_meaning(t.type, f.highest) IS NULL, NULL, '') AS scale, t.unit
+FROM grouped g CROSS JOIN track t ON t.id = g.id CROSS JOIN timeline_track(t.id) f

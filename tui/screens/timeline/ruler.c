@@ -1,0 +1,142 @@
+/* The lines above the rows: the whole trace in small, the times, and the distances between marks. */
+#include "model/format.h"
+#include "model/time.h"
+#include "tui/screens/timeline/state.h"
+
+enum { TICK_CELLS = 13, SHORTEST_ABSOLUTE_TICK = 10 * NS_PER_MS };
+
+static struct area labels_of(const struct timeline *timeline, struct area line)
+{
+    return area_part(line, 1, 0, timeline->label_width - 2, 1);
+}
+
+static struct area cells_of(const struct timeline *timeline, struct area line)
+{
+    return area_part(line, timeline->label_width, 0, timeline->view.cells, 1);
+}
+
+static void draw_overview(struct timeline *timeline, struct area area)
+{
+    const struct viewport *view = &timeline->view;
+    const int64_t step = viewport_whole_step(view);
+    const int first = (int)MIN_OF((timeline->selection->from - view->trace_start) / step, area.width - 1);
+    const int last = (int)MIN_OF(time_subtract(timeline->selection->to - 1, view->trace_start) / step, area.width - 1);
+
+    ask_cells(timeline->overview, (struct band){BAND_LOAD, "machine", 0, 0}, view->trace_start, step, area.width);
+    paint_load(area, query_rows(timeline->overview), step, 0, STYLE_DIM);
+    if (viewport_step(view) == step)
+        return;
+    draw_restyle(area_part(area, first, 0, last - first + 1, 1), STYLE(COLOUR_WHITE, COLOUR_SELECTED, 0));
+    draw_glyph(area, first - 1, 0, STYLE_LINK, '[');
+    draw_glyph(area, last + 1, 0, STYLE_LINK, ']');
+}
+
+/* 1, 2 or 5 times a power of ten. */
+static int64_t tick_interval(int64_t step)
+{
+    static const int multiples[] = {1, 2, 5};
+
+    for (int64_t power = 1;; power = time_multiply(power, 10)) {
+        for (size_t i = 0; i < COUNT_OF(multiples); i++) {
+            if (time_multiply(power, multiples[i]) >= time_multiply(step, TICK_CELLS))
+                return time_multiply(power, multiples[i]);
+        }
+    }
+}
+
+/* Close up, whole times are long and look alike, so those after the first count from it. */
+static void draw_ticks(const struct timeline *timeline, struct area area)
+{
+    const struct viewport *view = &timeline->view;
+    const int64_t interval = tick_interval(viewport_step(view));
+    const int64_t from = timeline->selection->from - view->trace_start;
+    const int64_t first = time_multiply(from / interval + (from % interval > 0), interval);
+
+    for (int64_t tick = first; tick < INT64_MAX; tick = time_add(tick, interval)) {
+        const int x = viewport_cell_of(view, time_add(view->trace_start, tick));
+        const bool is_relative = tick > first && interval < SHORTEST_ABSOLUTE_TICK;
+        const struct formatted text = is_relative ? format_duration(tick - first) : format_time(tick, interval);
+
+        if (x >= area.width)
+            return;
+        draw_glyph(area, x, 0, STYLE_DIM, U'│');
+        if (x + 1 + is_relative + (int)strlen(text.text) <= area.width)
+            draw_format(area, x + 1, 0, STYLE_DIM, "%s%s", is_relative ? "+" : "", text.text);
+    }
+}
+
+static void draw_ruler(const struct timeline *timeline, struct area line)
+{
+    const struct viewport *view = &timeline->view;
+    const struct area cells = cells_of(timeline, line);
+    const int x = viewport_cursor_cell(view);
+
+    draw_ticks(timeline, cells);
+    draw_format(labels_of(timeline, line), 0, 0, STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_BOLD), "▼ %s",
+                format_time(timeline->selection->cursor - view->trace_start, viewport_step(view)).text);
+    draw_glyph(cells, x, 0, STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_BOLD), U'▼');
+}
+
+static void draw_distance(const struct timeline *timeline, struct area area, int64_t from, int64_t to)
+{
+    const int left = viewport_cell_of(&timeline->view, from);
+    const int right = viewport_cell_of(&timeline->view, to);
+    const struct area between = area_part(area, left + 1, 0, right - left - 1, 1);
+    const struct formatted text = format_duration(to - from);
+    const int width = (int)strlen(text.text) + 2;
+
+    draw_fill(between, STYLE_OF(COLOUR_MARK), U'─');
+    if (width <= between.width)
+        draw_format(between, (between.width - width) / 2, 0, STYLE_OF(COLOUR_MARK), " %s ", text.text);
+}
+
+/* The label gives the distance that the cursor is in, or from the nearest mark to it, as that may be too
+ * short to write on. */
+static void draw_marks(const struct timeline *timeline, struct area line)
+{
+    const struct area cells = cells_of(timeline, line);
+    const int64_t *marks = timeline->marks.items;
+    const size_t last = timeline->marks.count - 1;
+    const int64_t cursor = timeline->selection->cursor;
+    int64_t from = MIN_OF(cursor, marks[last]);
+    int64_t to = MAX_OF(cursor, marks[0]);
+
+    if (cursor < marks[0] || cursor > marks[last])
+        draw_distance(timeline, cells, from, to);
+    for (size_t i = 0; i < last; i++) {
+        draw_distance(timeline, cells, marks[i], marks[i + 1]);
+        if (cursor >= marks[i] && cursor <= marks[i + 1]) {
+            from = marks[i];
+            to = marks[i + 1];
+        }
+    }
+    for (size_t i = 0; i <= last; i++)
+        draw_glyph(cells, viewport_cell_of(&timeline->view, marks[i]), 0, STYLE_OF(COLOUR_MARK), U'▼');
+    draw_format(labels_of(timeline, line), 0, 0, STYLE_OF(COLOUR_MARK), "marks %s", format_duration(to - from).text);
+}
+
+static void draw_scope(const struct timeline *timeline, struct area area)
+{
+    const struct viewport *view = &timeline->view;
+
+    if (timeline->tree.filter)
+        draw_format(area, 0, 0, STYLE_WARNING, "only %s", timeline->tree.filter);
+    else if (viewport_step(view) == viewport_whole_step(view))
+        draw_text(area, 0, 0, STYLE_DIM, "whole trace");
+    else
+        draw_format(area, 0, 0, STYLE_DIM, "%s shown",
+                    format_duration(timeline->selection->to - timeline->selection->from).text);
+}
+
+int draw_heading(struct timeline *timeline, struct area area)
+{
+    timeline->overview_area = cells_of(timeline, area);
+    timeline->ruler_area = cells_of(timeline, area_lines(area, 1, 1));
+    draw_scope(timeline, labels_of(timeline, area));
+    draw_overview(timeline, timeline->overview_area);
+    draw_ruler(timeline, area_lines(area, 1, 1));
+    if (timeline->marks.count == 0)
+        return 2;
+    draw_marks(timeline, area_lines(area, 2, 1));
+    return 3;
+}
