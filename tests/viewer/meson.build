@@ -1,1 +1,2 @@
+test_support_sources += files('screen.c')
 tests += {}

@@ -1,5 +1,5 @@
 /* Screen tests: keys go through the real dispatcher, and the frame is read back once every statement has
- * ended. Link with the `screen_harness` dependency. A failure of one of our own statements fails the test. */
+ * ended. A failure of one of our own statements fails the test. */
 #pragma once
 
 #include "tui/app/app.h"
@@ -19,6 +19,7 @@ void screen_close(struct screen *screen);
 void screen_keys(struct screen *screen, const char *keys);
 /* The same without waiting for statements to end, so that one can be cancelled. */
 void screen_keys_no_wait(struct screen *screen, const char *keys);
+void screen_press(struct screen *screen, struct key key);
 void screen_paste(struct screen *screen, const char *text);
 void screen_mouse(struct screen *screen, enum keycode code, int x, int y);
 void screen_resize(struct screen *screen, int width, int height);
@@ -34,11 +35,18 @@ bool screen_find(struct screen *screen, const char *text, int *x, int *y);
 const char *screen_clipboard(struct screen *screen);
 bool screen_has_quit(const struct screen *screen);
 
+/* The key that key_spell() gives this name. */
+bool key_named(struct bytes name, struct key *key);
+/* Any canvas as text, in `out`. */
+const char *canvas_text(const struct canvas *canvas, struct buffer *out);
+
 /* These print the frame when they fail. */
 #define assert_screen_contains(screen, text) screen_expect(screen, text, true, __FILE__, __LINE__)
 #define assert_screen_lacks(screen, text) screen_expect(screen, text, false, __FILE__, __LINE__)
 /* Compares with a file, given from the tests folder. UPDATE_SCREENS=1 in the environment rewrites it. */
 #define assert_screen_matches(screen, path) screen_expect_file(screen, path, __FILE__, __LINE__)
 
+/* The same for any text, and a path from the project's root. */
+void expect_file(const char *text, const char *path, const char *file, int line);
 void screen_expect(struct screen *screen, const char *text, bool is_wanted, const char *file, int line);
 void screen_expect_file(struct screen *screen, const char *path, const char *file, int line);

@@ -1,1 +1,1 @@
-tui_sources += files('view.c')
+tui_sources += files('view.c', 'views.c')
