@@ -2,17 +2,35 @@
 #include "sql/timeline/functions.h"
 #include "sql/timeline/summaries.h"
 
-enum { MOST_CELLS = 1000000 };
-enum { ARGUMENT_SOURCE, ARGUMENT_KEY, ARGUMENT_LINE, ARGUMENT_TIME };
+enum {
+    MOST_CELLS = 1000000
+};
+enum {
+    ARGUMENT_SOURCE,
+    ARGUMENT_KEY,
+    ARGUMENT_LINE,
+    ARGUMENT_TIME
+};
 
-#define SOURCE_ARGUMENT \
-    {"source", SQL_TEXT, "'state', 'cpu', 'machine', 'process', 'kernel', 'slice', 'counter', 'reported', 'match' or 'kept'"}
-#define LANE_ARGUMENTS \
-    SOURCE_ARGUMENT, {"source_key", SQL_INTEGER, "The utid, CPU, upid, track or track group; 0 for 'machine' and 'kernel'"}, \
-    {"line", SQL_INTEGER, "For slices, the depth, counted on through the tracks of the group; otherwise 0"}
-#define SPAN_COLUMNS \
-    {"id", SQL_INTEGER, "Its row in thread_state, sched, slice, counter or state"}, {"ts", SQL_INTEGER, "Its start"}, \
-    {"dur", SQL_INTEGER, "Its length; if that is unknown, the time until what follows it"}
+#define SOURCE_ARGUMENT                                                                                         \
+    {                                                                                                           \
+        "source", SQL_TEXT,                                                                                     \
+            "'state', 'cpu', 'machine', 'process', 'kernel', 'slice', 'counter', 'reported', 'match' or 'kept'" \
+    }
+#define LANE_ARGUMENTS                                                                       \
+    SOURCE_ARGUMENT,                                                                         \
+        {"source_key", SQL_INTEGER,                                                          \
+         "The utid, CPU, upid, track or track group; 0 for 'machine' and 'kernel'"},         \
+    {                                                                                        \
+        "line", SQL_INTEGER,                                                                 \
+            "For slices, the depth, counted on through the tracks of the group; otherwise 0" \
+    }
+#define SPAN_COLUMNS                                                                         \
+    {"id", SQL_INTEGER, "Its row in thread_state, sched, slice, counter or state"},          \
+        {"ts", SQL_INTEGER, "Its start"},                                                    \
+    {                                                                                        \
+        "dur", SQL_INTEGER, "Its length; if that is unknown, the time until what follows it" \
+    }
 
 static bool read_source(const struct table_call *call, enum source *source, struct error *err)
 {
@@ -48,8 +66,10 @@ static bool run_cells(struct table_call *call, struct error *err)
         return false;
     if (step <= 0 || count <= 0)
         return true;
-    if (count > MOST_CELLS || time_multiply(step, count) == INT64_MAX || time_add(start, step * count) == INT64_MAX)
-        return fail_with(err, ERROR_SQL, "timeline_cells: at most %d cells, which must end within 64 bits", MOST_CELLS);
+    if (count > MOST_CELLS || time_multiply(step, count) == INT64_MAX ||
+        time_add(start, step * count) == INT64_MAX)
+        return fail_with(err, ERROR_SQL, "timeline_cells: at most %d cells, which must end within 64 bits",
+                         MOST_CELLS);
 
     struct span_cell *cells = memory_allocate((size_t)count, sizeof *cells);
     const struct spans *spans = summaries_enter(call->state, name, &lane);
@@ -59,7 +79,7 @@ static bool run_cells(struct table_call *call, struct error *err)
         CALL_ADD_ROW(call, sql_integer(cell->cell), sql_integer(cell->width));
         add_span(call, spans, cell->row);
         call_add(call, sql_integer(cell->events));
-        for (int class = 0; class < SPAN_CLASS_COUNT; class++)
+        for (int class = 0; class < SPAN_CLASS_COUNT; class ++)
             call_add(call, sql_integer(cell->time[class]));
     }
     summaries_leave(call->state, name.source);
@@ -69,17 +89,20 @@ static bool run_cells(struct table_call *call, struct error *err)
 
 const struct table_function timeline_cells_function = {
     .name = "timeline_cells",
-    .description = "One line of the timeline, cut into cells of equal length. Each cell comes with the span that has "
-                   "the most time in it, or the highest sample. Empty cells are left out. A cell costs O(log rows)",
-    .arguments = SQL_COLUMNS(LANE_ARGUMENTS, {"start", SQL_INTEGER, "Where the first cell starts"},
-                             {"step", SQL_INTEGER, "The length of a cell"}, {"cells", SQL_INTEGER, "How many"}),
-    .columns = SQL_COLUMNS({"cell", SQL_INTEGER, "The cell's number, from 0"},
-                           {"width", SQL_INTEGER, "How many cells from there are alike"}, SPAN_COLUMNS,
-                           {"events", SQL_INTEGER, "How many spans or samples start in the cell"},
-                           {"busy", SQL_INTEGER, "Time in the cell that spans cover; for 'state', time running"},
-                           {"runnable", SQL_INTEGER, "For 'state', time waiting for a CPU"},
-                           {"blocked", SQL_INTEGER, "For 'state', time in uninterruptible sleep"},
-                           {"sleeping", SQL_INTEGER, "For 'state', time in any other sleep"}),
+    .description =
+        "One line of the timeline, cut into cells of equal length. Each cell comes with the span that has "
+        "the most time in it, or the highest sample. Empty cells are left out. A cell costs O(log rows)",
+    .arguments =
+        SQL_COLUMNS(LANE_ARGUMENTS, {"start", SQL_INTEGER, "Where the first cell starts"},
+                    {"step", SQL_INTEGER, "The length of a cell"}, {"cells", SQL_INTEGER, "How many"}),
+    .columns =
+        SQL_COLUMNS({"cell", SQL_INTEGER, "The cell's number, from 0"},
+                    {"width", SQL_INTEGER, "How many cells from there are alike"}, SPAN_COLUMNS,
+                    {"events", SQL_INTEGER, "How many spans or samples start in the cell"},
+                    {"busy", SQL_INTEGER, "Time in the cell that spans cover; for 'state', time running"},
+                    {"runnable", SQL_INTEGER, "For 'state', time waiting for a CPU"},
+                    {"blocked", SQL_INTEGER, "For 'state', time in uninterruptible sleep"},
+                    {"sleeping", SQL_INTEGER, "For 'state', time in any other sleep"}),
     .run = run_cells,
 };
 
@@ -94,7 +117,8 @@ static bool run_next(struct table_call *call, struct error *err)
 
     const struct spans *spans = summaries_enter(call->state, name, &lane);
     const uint32_t row =
-        spans ? spans_neighbour(spans, lane, from[0].integer, from[1].integer, from[2].integer < 0 ? -1 : 1) : ROW_NONE;
+        spans ? spans_neighbour(spans, lane, from[0].integer, from[1].integer, from[2].integer < 0 ? -1 : 1)
+              : ROW_NONE;
 
     if (row != ROW_NONE)
         add_span(call, spans, row);
@@ -104,7 +128,8 @@ static bool run_next(struct table_call *call, struct error *err)
 
 const struct table_function timeline_next_function = {
     .name = "timeline_next",
-    .description = "The span or sample after or before another on one line of the timeline, in the order of ts and id",
+    .description =
+        "The span or sample after or before another on one line of the timeline, in the order of ts and id",
     .arguments = SQL_COLUMNS(LANE_ARGUMENTS, {"from_ts", SQL_INTEGER, "The time to go from"},
                              {"from_id", SQL_INTEGER, "The id to go from; -1 stands before all at that time"},
                              {"direction", SQL_INTEGER, "1 for the next, -1 for the one before"}),

@@ -5,7 +5,9 @@
 
 #include "sql/timeline/spans.h"
 
-enum { KTHREADD_PID = 2 };
+enum {
+    KTHREADD_PID = 2
+};
 
 void find_open_ends(struct map *ends, uint32_t rows, const struct column *ts, const struct column *dur,
                     const struct column *key)
@@ -39,8 +41,9 @@ void find_open_ends(struct map *ends, uint32_t rows, const struct column *ts, co
 static bool has_kernel_name(const struct trace *trace, uint32_t utid)
 {
     static const char *const patterns[] = {
-        "kworker/*", "ksoftirqd/*", "migration/*", "rcu_*",   "rcuo?/*",    "cpuhp/*",     "irq/*",   "watchdog/*",
-        "kswapd*",   "kcompactd*",  "khugepaged",  "jbd2/*",  "kthreadd",   "idle_inject/*", "sugov:*", "khungtaskd",
+        "kworker/*", "ksoftirqd/*",   "migration/*", "rcu_*",      "rcuo?/*",    "cpuhp/*",
+        "irq/*",     "watchdog/*",    "kswapd*",     "kcompactd*", "khugepaged", "jbd2/*",
+        "kthreadd",  "idle_inject/*", "sugov:*",     "khungtaskd",
     };
     const struct bytes name = string_get(&trace->strings, column_get_string(&trace->thread.name, utid));
 
@@ -63,7 +66,8 @@ static bool is_kernel_thread(const struct trace *trace, uint32_t utid)
         /* It also starts helper programs, which are known by their paths. */
         return !bytes_start_with(name, BYTES_LITERAL("/"));
     }
-    return (parent == ROW_NONE || column_get(&trace->process.pid, parent) == 0) && has_kernel_name(trace, utid);
+    return (parent == ROW_NONE || column_get(&trace->process.pid, parent) == 0) &&
+           has_kernel_name(trace, utid);
 }
 
 static void add_up_stays(struct facts *facts, const struct trace *trace)
@@ -82,7 +86,8 @@ static void add_up_stays(struct facts *facts, const struct trace *trace)
         for (uint32_t i = 0; i < rows_in_block(sched->rows, block); i++) {
             struct thread_facts *thread = &facts->threads[utids[i]];
             struct cpu_facts *cpu = vector_slot(&facts->cpus, cpus[i]);
-            const int64_t dur = thread->is_idle ? 0 : span_duration(&source, block * BLOCK_ROWS + i, durations[i]);
+            const int64_t dur =
+                thread->is_idle ? 0 : span_duration(&source, block * BLOCK_ROWS + i, durations[i]);
 
             thread->busy = time_add(thread->busy, dur);
             *cpu = (struct cpu_facts){time_add(cpu->busy, dur), true};
@@ -115,7 +120,8 @@ static uint32_t group_of(const struct trace *trace, uint32_t track)
 
 uint32_t thread_of_main_track(const struct trace *trace, uint32_t track)
 {
-    const bool is_main = group_of(trace, track) == track && column_get(&trace->track.name, track) == CELL_NULL;
+    const bool is_main =
+        group_of(trace, track) == track && column_get(&trace->track.name, track) == CELL_NULL;
 
     return is_main ? column_get_row(&trace->track.utid, track) : ROW_NONE;
 }
@@ -134,7 +140,8 @@ static void stack_tracks(struct facts *facts, const struct trace *trace)
         facts->slice_lanes += facts->tracks[track].group_lines;
     }
     for (uint32_t track = 0; track < trace->track.rows; track++)
-        facts->tracks[track].first_lane = facts->tracks[group_of(trace, track)].group_lane + facts->tracks[track].first_line;
+        facts->tracks[track].first_lane =
+            facts->tracks[group_of(trace, track)].group_lane + facts->tracks[track].first_line;
 }
 
 static void measure_counters(struct facts *facts, const struct trace *trace)

@@ -16,10 +16,10 @@ struct cpu_facts {
 /* The tracks of a group are stacked into one row. Each of its lines is a lane of the slice summary. */
 struct track_facts {
     uint32_t first_lane;
-    uint32_t first_line; /* within its group */
+    uint32_t first_line;              /* within its group */
     uint32_t group_lane, group_lines; /* set on the first track of a group */
-    double lowest, highest; /* of its samples; lowest > highest if there are none */
-    bool has_states;        /* rows in the table `state` */
+    double lowest, highest;           /* of its samples; lowest > highest if there are none */
+    bool has_states;                  /* rows in the table `state` */
 };
 
 struct facts {

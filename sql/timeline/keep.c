@@ -3,7 +3,9 @@
 #include "sql/timeline/summaries.h"
 
 /* What does not fit on these shares the last. */
-enum { MOST_LINES = 64 };
+enum {
+    MOST_LINES = 64
+};
 
 struct given_span {
     int64_t ts, end;
@@ -85,7 +87,8 @@ static bool run_keep(struct table_call *call, struct error *err)
     }
     free(spans);
     kept->key = call->arguments[0].integer;
-    kept->spans = spans_build(&(struct span_source){count, &kept->ts, &kept->dur, .lane_count = lines, .key = &kept->line});
+    kept->spans = spans_build(
+        &(struct span_source){count, &kept->ts, &kept->dur, .lane_count = lines, .key = &kept->line});
     pthread_mutex_lock(&summaries->parts[SOURCE_KEPT].lock);
     vector_push(&summaries->kept, kept);
     pthread_mutex_unlock(&summaries->parts[SOURCE_KEPT].lock);
@@ -98,8 +101,9 @@ const struct table_function timeline_keep_function = {
     .description = "Stacks spans into lines, which timeline_cells() then draws as the source 'kept'",
     .arguments = SQL_COLUMNS({"source_key", SQL_INTEGER, "What they will be known by"},
                              {"times", SQL_ANY, "A blob of ts and dur for each, as native 64-bit integers"}),
-    .columns = SQL_COLUMNS({"lines", SQL_INTEGER, "How many they take"}, {"start_ts", SQL_INTEGER, "The first start"},
-                           {"end_ts", SQL_INTEGER, "The last end"}),
+    .columns =
+        SQL_COLUMNS({"lines", SQL_INTEGER, "How many they take"},
+                    {"start_ts", SQL_INTEGER, "The first start"}, {"end_ts", SQL_INTEGER, "The last end"}),
     .typical_rows = 1,
     .run = run_keep,
 };

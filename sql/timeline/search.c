@@ -5,9 +5,17 @@
 #include "sql/timeline/functions.h"
 #include "sql/timeline/summaries.h"
 
-enum { ROWS_BETWEEN_CHECKS = 4096, REMEMBERED_SETS = 4096 };
+enum {
+    ROWS_BETWEEN_CHECKS = 4096,
+    REMEMBERED_SETS = 4096
+};
 
-enum verdict { NOT_JUDGED, NO_MATCH, PART_MATCH, EXACT_MATCH };
+enum verdict {
+    NOT_JUDGED,
+    NO_MATCH,
+    PART_MATCH,
+    EXACT_MATCH
+};
 
 struct searcher {
     const struct table_call *call;
@@ -58,7 +66,8 @@ static bool arg_matches(const struct searcher *searcher, const struct arg *arg)
 
         return strtod(searcher->text, &end) == arg->real && end != searcher->text && *end == '\0';
     }
-    return arg->kind != ARG_NULL && arg->kind != ARG_BOOL && searcher->is_number && arg->integer == searcher->number;
+    return arg->kind != ARG_NULL && arg->kind != ARG_BOOL && searcher->is_number &&
+           arg->integer == searcher->number;
 }
 
 static enum verdict judge_args(struct searcher *searcher, uint32_t slice)
@@ -123,7 +132,8 @@ static bool read_number(const char *text, int64_t *number)
 static void publish(struct summaries *summaries, struct searcher *searcher)
 {
     struct summary *part = &summaries->parts[SOURCE_MATCH];
-    struct spans *spans = searcher->matches.slices.count > 0 ? summarise_slices(summaries, searcher->is_found) : NULL;
+    struct spans *spans =
+        searcher->matches.slices.count > 0 ? summarise_slices(summaries, searcher->is_found) : NULL;
     const struct matches found = searcher->matches;
 
     pthread_mutex_lock(&part->lock);
@@ -139,7 +149,8 @@ static void search(const struct table_call *call, bool in_args)
     struct searcher *searcher = memory_zeroed(1, sizeof *searcher);
 
     searcher->call = call;
-    searcher->matches = (struct matches){memory_copy_text(text_in(call)), .first_exact = SIZE_MAX, .has_args = in_args};
+    searcher->matches =
+        (struct matches){memory_copy_text(text_in(call)), .first_exact = SIZE_MAX, .has_args = in_args};
     searcher->text = searcher->matches.text;
     searcher->is_number = read_number(searcher->text, &searcher->number);
     searcher->verdicts = memory_zeroed((size_t)string_count(&call->trace->strings) + 1, 1);
@@ -197,8 +208,9 @@ const struct table_function timeline_search_function = {
     .description = "Counts the slices whose name holds a text, in any case, or whose id it is",
     .arguments = SQL_COLUMNS({"text", SQL_TEXT, "What to look for"},
                              {"in_args", SQL_INTEGER, "1 to count those with such an arg value too"}),
-    .columns = SQL_COLUMNS({"matches", SQL_INTEGER, "How many there are"},
-                           {"first_exact", SQL_INTEGER, "The number of the first whose whole name or id is the text"}),
+    .columns = SQL_COLUMNS(
+        {"matches", SQL_INTEGER, "How many there are"},
+        {"first_exact", SQL_INTEGER, "The number of the first whose whole name or id is the text"}),
     .typical_rows = 1,
     .run = run_search,
 };
@@ -219,7 +231,8 @@ static bool run_match(struct table_call *call, struct error *err)
 const struct table_function timeline_match_function = {
     .name = "timeline_match",
     .description = "One of the slices that timeline_search() counts. Those found by name come first",
-    .arguments = SQL_COLUMNS({"text", SQL_TEXT, "What to look for"}, {"number", SQL_INTEGER, "Which, from 0"}),
+    .arguments =
+        SQL_COLUMNS({"text", SQL_TEXT, "What to look for"}, {"number", SQL_INTEGER, "Which, from 0"}),
     .columns = SQL_COLUMNS({"slice_id", SQL_INTEGER, "The slice"}),
     .typical_rows = 1,
     .run = run_match,

@@ -63,7 +63,8 @@ static uint32_t first_from(const struct spans *spans, uint32_t from, uint32_t to
 
 static void offer(struct tally *tally, uint32_t place, int64_t rank)
 {
-    if (rank > tally->best_rank || (rank == tally->best_rank && rank != INT64_MIN && place < tally->best_place)) {
+    if (rank > tally->best_rank ||
+        (rank == tally->best_rank && rank != INT64_MIN && place < tally->best_place)) {
         tally->best_rank = rank;
         tally->best_place = place;
     }
@@ -100,9 +101,9 @@ static void add_whole(struct tally *tally, uint32_t from, uint32_t to)
     }
     scan_whole(tally, from, (uint32_t)(first * CHUNK), true);
     scan_whole(tally, (uint32_t)(end * CHUNK), to, true);
-    for (unsigned class = 0; class < spans->class_count; class++)
-        tally->time[class] +=
-            spans->totals[end * spans->class_count + class] - spans->totals[first * spans->class_count + class];
+    for (unsigned class = 0; class < spans->class_count; class ++)
+        tally->time[class] += spans->totals[end * spans->class_count + class] -
+                              spans->totals[first * spans->class_count + class];
 
     const size_t highest = peaks_highest(&spans->ranks, first, end);
 
@@ -140,14 +141,15 @@ static void list_chunk(void *context, size_t chunk)
     vector_push(&list->chunks, chunk);
 }
 
-static void add_reaching(struct tally *tally, uint32_t from, uint32_t to, bool are_inside, struct chunk_list *list)
+static void add_reaching(struct tally *tally, uint32_t from, uint32_t to, bool are_inside,
+                         struct chunk_list *list)
 {
     uint32_t done = from;
 
     list->chunks.count = 0;
     if (from < to)
-        peaks_visit_above(&tally->spans->ends, from / CHUNK, chunk_from(to), are_inside ? tally->to : tally->from,
-                          list_chunk, list);
+        peaks_visit_above(&tally->spans->ends, from / CHUNK, chunk_from(to),
+                          are_inside ? tally->to : tally->from, list_chunk, list);
     for (size_t i = 0; i < list->chunks.count; i++) {
         const uint32_t first = (uint32_t)MAX_OF(list->chunks.items[i] * CHUNK, from);
 
@@ -162,7 +164,8 @@ static void add_reaching(struct tally *tally, uint32_t from, uint32_t to, bool a
 }
 
 /* The places from `inside` to `end` start in the cell, and those from `first` before it. */
-static void add_up(struct tally *tally, uint32_t first, uint32_t inside, uint32_t end, struct chunk_list *list)
+static void add_up(struct tally *tally, uint32_t first, uint32_t inside, uint32_t end,
+                   struct chunk_list *list)
 {
     const struct spans *spans = tally->spans;
 
@@ -204,7 +207,7 @@ size_t spans_cells(const struct spans *spans, uint32_t lane, int64_t start, int6
 
             result.width = (int)MAX_OF(MIN_OF(time_subtract(change, from) / step, count - cell), 1);
         }
-        for (int class = 0; class < SPAN_CLASS_COUNT; class++)
+        for (int class = 0; class < SPAN_CLASS_COUNT; class ++)
             result.time[class] = (int64_t)MIN_OF(tally.time[class], (uint64_t)INT64_MAX);
         if (tally.best_rank != INT64_MIN) {
             result.row = spans->rows[tally.best_place];

@@ -10,10 +10,19 @@
 #include "model/map.h"
 #include "sql/timeline/peaks.h"
 
-enum { CHUNK = 16 };
+enum {
+    CHUNK = 16
+};
 
 /* How time in a span counts. Only thread states have any class but the first. */
-enum span_class { SPAN_BUSY, SPAN_RUNNABLE, SPAN_BLOCKED, SPAN_SLEEPING, SPAN_CLASS_COUNT, SPAN_GONE = SPAN_CLASS_COUNT };
+enum span_class {
+    SPAN_BUSY,
+    SPAN_RUNNABLE,
+    SPAN_BLOCKED,
+    SPAN_SLEEPING,
+    SPAN_CLASS_COUNT,
+    SPAN_GONE = SPAN_CLASS_COUNT
+};
 
 struct span_source {
     uint32_t rows;
@@ -28,8 +37,9 @@ struct span_source {
     int64_t end_ts;
 
     uint32_t lane_count;
-    /* A row's lane is its key, or `lane_of_key` of that, plus its `offset`. It is left out if that is ROW_NONE,
-     * or by one of the two filters. All but the key may be NULL, and none is used once the spans are built. */
+    /* A row's lane is its key, or `lane_of_key` of that, plus its `offset`. It is left out if that is
+     * ROW_NONE, or by one of the two filters. All but the key may be NULL, and none is used once the spans
+     * are built. */
     const struct column *key;
     const uint32_t *lane_of_key;
     const struct column *offset, *must_be_zero;

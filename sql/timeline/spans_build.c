@@ -30,7 +30,8 @@ static void deal_block(const struct span_source *source, uint32_t index, struct 
     block->count = rows_in_block(source->rows, index);
     column_read_block(source->key, index, block->second);
     for (uint32_t i = 0; i < block->count; i++)
-        block->lanes[i] = source->lane_of_key ? source->lane_of_key[block->second[i]] : (uint32_t)block->second[i];
+        block->lanes[i] =
+            source->lane_of_key ? source->lane_of_key[block->second[i]] : (uint32_t)block->second[i];
     if (source->offset)
         column_read_block(source->offset, index, block->second);
     for (uint32_t i = 0; source->offset && i < block->count; i++)
@@ -74,8 +75,8 @@ static void start_summaries(struct builder *builder)
 }
 
 /* Puts a row in its lane's next place. `amount` is its dur or its value. */
-static inline void add_row(struct builder *builder, uint32_t lane_number, uint32_t row, int64_t ts, int64_t amount,
-                           int64_t state)
+static inline void add_row(struct builder *builder, uint32_t lane_number, uint32_t row, int64_t ts,
+                           int64_t amount, int64_t state)
 {
     struct spans *spans = builder->spans;
     struct lane_progress *lane = &builder->lanes[lane_number];

@@ -68,7 +68,8 @@ static enum span_class class_of_state(struct bytes state)
         return SPAN_RUNNABLE;
     if (state.data[0] == 'D' && !memchr(state.data, 'N', state.size))
         return SPAN_BLOCKED;
-    return strchr("XZx", state.data[0]) || bytes_equal(state, BYTES_LITERAL("Created")) ? SPAN_GONE : SPAN_SLEEPING;
+    return strchr("XZx", state.data[0]) || bytes_equal(state, BYTES_LITERAL("Created")) ? SPAN_GONE
+                                                                                        : SPAN_SLEEPING;
 }
 
 static struct spans *summarise_states(struct summaries *summaries)
@@ -81,23 +82,28 @@ static struct spans *summarise_states(struct summaries *summaries)
     for (string_id id = 0; id <= string_limit; id++)
         summaries->state_classes[id] = (uint8_t)class_of_state(string_get(&trace->strings, id));
     find_open_ends(&summaries->state_ends, table->rows, &table->ts, &table->dur, &table->utid);
-    return spans_build(&(struct span_source){
-        table->rows, &table->ts, &table->dur, .state = &table->state, .classes = summaries->state_classes,
-        .ends = &summaries->state_ends, .end_ts = trace->end_ts, .lane_count = trace->thread.rows, .key = &table->utid});
+    return spans_build(&(struct span_source){table->rows, &table->ts, &table->dur, .state = &table->state,
+                                             .classes = summaries->state_classes,
+                                             .ends = &summaries->state_ends, .end_ts = trace->end_ts,
+                                             .lane_count = trace->thread.rows, .key = &table->utid});
 }
 
 static struct span_source stays_of(struct summaries *summaries)
 {
     const struct sched_table *table = &summaries->trace->sched;
 
-    return (struct span_source){table->rows, &table->ts, &table->dur, .ends = &summaries_facts(summaries)->stay_ends,
-                                .end_ts = summaries->trace->end_ts, .key = &table->utid};
+    return (struct span_source){table->rows,
+                                &table->ts,
+                                &table->dur,
+                                .ends = &summaries_facts(summaries)->stay_ends,
+                                .end_ts = summaries->trace->end_ts,
+                                .key = &table->utid};
 }
 
 static struct span_source slices_of(const struct trace *trace)
 {
-    return (struct span_source){trace->slice.rows, &trace->slice.ts, &trace->slice.dur, .end_ts = trace->end_ts,
-                                .key = &trace->slice.track_id};
+    return (struct span_source){trace->slice.rows, &trace->slice.ts, &trace->slice.dur,
+                                .end_ts = trace->end_ts, .key = &trace->slice.track_id};
 }
 
 /* The lane that a thread's time goes to. Each CPU's is found by adding the CPU to 0. */
@@ -166,11 +172,13 @@ static struct spans *summarise(struct summaries *summaries, enum source source)
     case SOURCE_SLICE:
         return summarise_slices(summaries, NULL);
     case SOURCE_COUNTER:
-        return spans_build(&(struct span_source){trace->counter.rows, &trace->counter.ts, .value = &trace->counter.value,
-                                                 .lane_count = trace->track.rows, .key = &trace->counter.track_id});
+        return spans_build(
+            &(struct span_source){trace->counter.rows, &trace->counter.ts, .value = &trace->counter.value,
+                                  .lane_count = trace->track.rows, .key = &trace->counter.track_id});
     case SOURCE_REPORTED:
-        return spans_build(&(struct span_source){trace->state.rows, &trace->state.ts, &trace->state.dur, .end_ts = trace->end_ts,
-                                                 .lane_count = trace->track.rows, .key = &trace->state.track_id});
+        return spans_build(&(struct span_source){trace->state.rows, &trace->state.ts, &trace->state.dur,
+                                                 .end_ts = trace->end_ts, .lane_count = trace->track.rows,
+                                                 .key = &trace->state.track_id});
     case SOURCE_MATCH:
     case SOURCE_KEPT:
         return NULL;

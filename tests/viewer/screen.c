@@ -112,7 +112,9 @@ void screen_close(struct screen *screen)
 
 bool key_named(struct bytes name, struct key *key)
 {
-    enum { ASCII_END = 0x80 };
+    enum {
+        ASCII_END = 0x80
+    };
     const bool alt = bytes_start_with(name, BYTES_LITERAL("Alt-"));
 
     for (uint32_t code = 1; code < KEYCODE_CLICK; code = code + 1 == ASCII_END ? KEYCODE_UP : code + 1) {

@@ -5,7 +5,9 @@
 
 #include "tui/app/state.h"
 
-enum { MAX_HISTORY = 1000 };
+enum {
+    MAX_HISTORY = 1000
+};
 
 struct app *app_open(struct app_setup setup, struct error *err)
 {
@@ -96,7 +98,8 @@ int64_t app_trace_end(const struct app *app)
 void app_remember(struct app *app)
 {
     if (app->history.count == MAX_HISTORY)
-        memmove(app->history.items, app->history.items + 1, --app->history.count * sizeof *app->history.items);
+        memmove(app->history.items, app->history.items + 1,
+                --app->history.count * sizeof *app->history.items);
     vector_push(&app->history, app->place);
 }
 

@@ -27,8 +27,8 @@ static struct buffer text_to_copy(struct app *app)
         const uint32_t codepoint = text_next(&rest).codepoint;
         char encoded[TEXT_MAX_ENCODED];
 
-        buffer_add(&cleaned,
-                   bytes_of(encoded, text_encode(first == '\n' || first == '\t' ? first : codepoint, encoded)));
+        buffer_add(&cleaned, bytes_of(encoded, text_encode(first == '\n' || first == '\t' ? first : codepoint,
+                                                           encoded)));
     }
     buffer_free(&raw);
     return cleaned;

@@ -1,7 +1,9 @@
 #include "tui/app/state.h"
 #include "tui/widgets/grid.h"
 
-enum { WHEEL_LINES = 3 };
+enum {
+    WHEEL_LINES = 3
+};
 
 struct editor *app_active_editor(struct app *app)
 {
@@ -18,7 +20,8 @@ bool app_would_type(struct app *app, uint32_t code)
 {
     const struct editor *editor = app_active_editor(app);
 
-    return editor && (app->has_prompt || editor->text.size > 0 || code > 'z' || !strchr("1234:?q", (int)code));
+    return editor &&
+           (app->has_prompt || editor->text.size > 0 || code > 'z' || !strchr("1234:?q", (int)code));
 }
 
 static struct grid *grid_of(struct view view)
@@ -146,7 +149,9 @@ static bool handle_keyboard(struct app *app, struct key key)
     const struct view view = app_focused_view(app);
     struct editor *editor = app_active_editor(app);
     const uint64_t changes = editor ? editor->changes : 0;
-    const bool is_handled = ((key.pasted ? editor != NULL : app_would_type(app, key.code)) && editor_type(editor, key)) || key.pasted || dispatch(app, key);
+    const bool is_handled =
+        ((key.pasted ? editor != NULL : app_would_type(app, key.code)) && editor_type(editor, key)) ||
+        key.pasted || dispatch(app, key);
 
     if (editor && editor->changes != changes)
         report_edit(app, view, editor);

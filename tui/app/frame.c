@@ -3,8 +3,16 @@
 #include "sql/statements.h"
 #include "tui/app/state.h"
 
-enum { FACT_CPUS, FACT_THREADS, FACT_WARNINGS, FACT_FIRST_WARNING };
-enum { MIN_SCREEN_LINES = 4, SHORTEST_NAME = 16 };
+enum {
+    FACT_CPUS,
+    FACT_THREADS,
+    FACT_WARNINGS,
+    FACT_FIRST_WARNING
+};
+enum {
+    MIN_SCREEN_LINES = 4,
+    SHORTEST_NAME = 16
+};
 
 /* Returns the column where they start. */
 static int draw_tabs(struct app *app, struct area line)
@@ -19,8 +27,8 @@ static int draw_tabs(struct app *app, struct area line)
 
         x -= width;
         app->tab_areas[screen] = area_part(line, x, 0, width, 1);
-        draw_format(app->tab_areas[screen], 0, 0, is_shown ? STYLE_SELECTED : STYLE_BAR, " %d %s%s", screen + 1,
-                    title, *title ? " " : "");
+        draw_format(app->tab_areas[screen], 0, 0, is_shown ? STYLE_SELECTED : STYLE_BAR, " %d %s%s",
+                    screen + 1, title, *title ? " " : "");
     }
     return x;
 }
@@ -87,7 +95,8 @@ static void draw_divider(struct app *app, struct view screen, struct view pane)
 /* Tables and explanations need more room than the details of one thing. */
 static int pane_height(struct app *app, int body_height)
 {
-    const int usual = app_pane_id(app) == PANE_DETAILS ? MIN_OF((body_height - 1) / 3, 12) : body_height * 2 / 5;
+    const int usual =
+        app_pane_id(app) == PANE_DETAILS ? MIN_OF((body_height - 1) / 3, 12) : body_height * 2 / 5;
     const int most = body_height - 1 - MIN_SCREEN_LINES;
 
     app->pane_height = MIN_OF(app->pane_height, most);
@@ -127,8 +136,8 @@ void app_draw(struct app *app)
 
     app->screen_area = app->divider_area = app->pane_area = area_lines(whole, 0, 0);
     if (width < MIN_WIDTH || height < MIN_HEIGHT) {
-        char *text = memory_printf("Terminal too small: it is %dx%d and needs %dx%d.", width, height, MIN_WIDTH,
-                                   MIN_HEIGHT);
+        char *text = memory_printf("Terminal too small: it is %dx%d and needs %dx%d.", width, height,
+                                   MIN_WIDTH, MIN_HEIGHT);
 
         draw_wrapped(whole, 0, STYLE_WARNING, text);
         free(text);

@@ -2,7 +2,10 @@
 #include "tui/app/manual.h"
 #include "tui/app/state.h"
 
-enum { KEYS_WIDTH = 22, COLUMN_WIDTH = 84 };
+enum {
+    KEYS_WIDTH = 22,
+    COLUMN_WIDTH = 84
+};
 
 /* A heading if it has no action, and a blank line if it has no table either. */
 struct help_line {

@@ -3,7 +3,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { MAX_KEPT_STATEMENTS = 256 };
+enum {
+    MAX_KEPT_STATEMENTS = 256
+};
 
 struct job {
     struct lane *lane;
@@ -107,7 +109,8 @@ static struct datum read_datum(struct job *job, sqlite3_value *value)
     const void *const data = sqlite3_value_blob(value);
     const uint32_t size = data ? (uint32_t)sqlite3_value_bytes(value) : 0;
 
-    return (struct datum){type == SQLITE_TEXT ? DATUM_TEXT : DATUM_BLOB, size, .text = keep_text(job, data, size)};
+    return (struct datum){type == SQLITE_TEXT ? DATUM_TEXT : DATUM_BLOB, size,
+                          .text = keep_text(job, data, size)};
 }
 
 /* False when no more rows fit. */
@@ -203,7 +206,8 @@ static enum query_state run_job(struct lane *lane, struct job *job)
     if (!lane->database && !open_database(lane, &job->error))
         return QUERY_FAILED;
     database_resume(lane->database);
-    if (!job->is_cancelled && (lane->keeps_statements ? run_kept_statement(lane, job) : run_script(lane, job)))
+    if (!job->is_cancelled &&
+        (lane->keeps_statements ? run_kept_statement(lane, job) : run_script(lane, job)))
         return QUERY_DONE;
     return job->is_cancelled ? QUERY_CANCELLED : QUERY_FAILED;
 }
@@ -263,7 +267,8 @@ void lane_free(struct lane *lane)
     free(lane);
 }
 
-static struct job *new_job(struct lane *lane, const char *sql, const struct parameter *parameters, size_t count)
+static struct job *new_job(struct lane *lane, const char *sql, const struct parameter *parameters,
+                           size_t count)
 {
     struct job *job = memory_zeroed(1, sizeof *job);
 
@@ -278,7 +283,8 @@ static struct job *new_job(struct lane *lane, const char *sql, const struct para
         if (parameters[i].value.type == DATUM_TEXT && parameters[i].value.text)
             job->parameters[i].value.text = keep_string(job, parameters[i].value.text);
         if (parameters[i].value.type == DATUM_BLOB)
-            job->parameters[i].value.text = keep_text(job, parameters[i].value.text, parameters[i].value.size);
+            job->parameters[i].value.text =
+                keep_text(job, parameters[i].value.text, parameters[i].value.size);
     }
     return job;
 }

@@ -21,8 +21,8 @@ struct job_output {
     const struct error *error;
 };
 
-/* The thread starts with the first job, and opens a sibling of `parent`. `bell` rings when a job ends. With `keeps_statements`, a job is
- * one statement, which stays prepared for the next job with the same text. */
+/* The thread starts with the first job, and opens a sibling of `parent`. `bell` rings when a job ends. With
+ * `keeps_statements`, a job is one statement, which stays prepared for the next job with the same text. */
 struct lane *lane_new(struct database *parent, const struct doorbell *bell, bool keeps_statements);
 /* Every job must have been released. */
 void lane_free(struct lane *lane);

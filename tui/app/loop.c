@@ -1,6 +1,8 @@
 #include "tui/app/state.h"
 
-enum { PROGRESS_INTERVAL_MS = 200 };
+enum {
+    PROGRESS_INTERVAL_MS = 200
+};
 
 static void wait_on_host(struct app *app, int timeout_ms)
 {

@@ -68,10 +68,11 @@ void keys_write_markdown(FILE *out, const struct view_ops *const *views)
         "\n## ", "\n\n| Keys | Action |\n|---|---|\n", "| ", "`", "`", " ", " | ", " |\n", "|",
     };
 
-    fputs("# Keys\n\n"
-          "`?` shows this list in the viewer, and [viewer.md](viewer.md) explains the screens and the mouse.\n"
-          "This page is generated from the action tables: `UPDATE_SCREENS=1 meson test -C build viewer_app`.\n",
-          out);
+    fputs(
+        "# Keys\n\n"
+        "`?` shows this list in the viewer, and [viewer.md](viewer.md) explains the screens and the mouse.\n"
+        "This page is generated from the action tables: `UPDATE_SCREENS=1 meson test -C build viewer_app`.\n",
+        out);
     write_tables(out, &markdown, views);
 }
 

@@ -107,7 +107,8 @@ void query_forget(struct query *query)
     query->question.size = 0;
 }
 
-static void write_question(struct buffer *out, const char *sql, const struct parameter *parameters, size_t count)
+static void write_question(struct buffer *out, const char *sql, const struct parameter *parameters,
+                           size_t count)
 {
     buffer_add(out, bytes_of(sql, strlen(sql) + 1));
     for (size_t i = 0; i < count; i++) {

@@ -5,8 +5,10 @@
 const char *link_table(enum link_kind kind)
 {
     static const char *const tables[] = {
-        [LINK_SLICE] = "slice",   [LINK_THREAD_STATE] = "thread_state", [LINK_SCHED] = "sched", [LINK_COUNTER] = "counter",
-        [LINK_THREAD] = "thread", [LINK_PROCESS] = "process",           [LINK_CPU] = "cpu",     [LINK_TRACK] = "track",
+        [LINK_SLICE] = "slice",   [LINK_THREAD_STATE] = "thread_state",
+        [LINK_SCHED] = "sched",   [LINK_COUNTER] = "counter",
+        [LINK_THREAD] = "thread", [LINK_PROCESS] = "process",
+        [LINK_CPU] = "cpu",       [LINK_TRACK] = "track",
     };
 
     return tables[kind] ? tables[kind] : "";

@@ -8,7 +8,11 @@
 /* A statement that ends within this time is waited for, so that a key gives a single frame. */
 #define PATIENCE_NS (INT64_C(50) * NS_PER_MS)
 
-enum { MAX_SCOPES = 8, MIN_WIDTH = 40, MIN_HEIGHT = 10 };
+enum {
+    MAX_SCOPES = 8,
+    MIN_WIDTH = 40,
+    MIN_HEIGHT = 10
+};
 
 /* Where the user is: all that Backspace brings back. */
 struct place {
@@ -35,7 +39,11 @@ struct app {
     struct area screen_area, divider_area, pane_area, tab_areas[SCREEN_COUNT];
     int pane_height; /* 0 until the user chooses one */
     bool pane_is_hidden;
-    enum { DRAG_NOTHING, DRAG_VIEW, DRAG_DIVIDER } drag;
+    enum {
+        DRAG_NOTHING,
+        DRAG_VIEW,
+        DRAG_DIVIDER
+    } drag;
 
     char *message;
     struct style message_style;

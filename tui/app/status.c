@@ -2,7 +2,11 @@
 #include "model/format.h"
 #include "tui/app/state.h"
 
-enum { MAX_HINTS = 48, HINT_GAP = 2, PINNED_HINTS = 2 };
+enum {
+    MAX_HINTS = 48,
+    HINT_GAP = 2,
+    PINNED_HINTS = 2
+};
 
 #define STYLE_KEY STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_BOLD)
 
@@ -17,14 +21,16 @@ struct hints {
 };
 
 /* The first of the action's keys that would reach it now, or NULL. */
-static const char *working_key(struct app *app, const struct action_scope *scopes, size_t count, const struct action *action)
+static const char *working_key(struct app *app, const struct action_scope *scopes, size_t count,
+                               const struct action *action)
 {
     for (size_t i = 0; i < ACTION_MAX_KEYS && action->keys[i]; i++) {
         const char *const key = action->keys[i];
         const bool is_text = strlen(key) == 1 || strcmp(key, "Space") == 0;
         const struct action_scope *scope = NULL;
 
-        if (!(is_text && app_would_type(app, (uint8_t)key[0])) && action_find(scopes, count, key, &scope) == action)
+        if (!(is_text && app_would_type(app, (uint8_t)key[0])) &&
+            action_find(scopes, count, key, &scope) == action)
             return key;
     }
     return NULL;
@@ -58,7 +64,8 @@ static void gather_hints(struct app *app, struct hints *hints)
 
 static int hint_width(const struct hint *hint)
 {
-    return (int)(strlen(hint->key) + (hint->other_key ? 1 + strlen(hint->other_key) : 0) + 1 + strlen(hint->word));
+    return (int)(strlen(hint->key) + (hint->other_key ? 1 + strlen(hint->other_key) : 0) + 1 +
+                 strlen(hint->word));
 }
 
 static int draw_hint(struct area line, int x, const struct hint *hint)
@@ -109,7 +116,8 @@ void app_draw_progress(const struct app *app, struct area line)
 
     draw_fill(line, STYLE_PLAIN, ' ');
 
-    const int x = draw_format(line, 1, 0, STYLE_WARNING, "Working… %s", format_time(elapsed, NS_PER_S / 10).text);
+    const int x =
+        draw_format(line, 1, 0, STYLE_WARNING, "Working… %s", format_time(elapsed, NS_PER_S / 10).text);
 
     draw_hint(line, x + HINT_GAP, &(struct hint){"Esc", NULL, "cancel"});
 }

@@ -9,8 +9,6 @@
 #include "tui/terminal/style.h"
 #include "tui/text/text.h"
 
-#define CLAMPED(value, low, high) MAX_OF(low, MIN_OF(value, high))
-
 enum {
     CELL_MAX_MARKS = 2
 };

@@ -63,8 +63,9 @@ static bool view(const struct invocation *invocation, const struct trace *trace,
     if (!terminal)
         return false;
 
-    struct app *app = app_open(
-        (struct app_setup){trace, name_of_file(invocation->operands.items[0]), all_views, &terminal_host, terminal}, err);
+    struct app *app = app_open((struct app_setup){trace, name_of_file(invocation->operands.items[0]),
+                                                  all_views, &terminal_host, terminal},
+                               err);
 
     while (app && !app_has_quit(app)) {
         app_step(app);
@@ -96,8 +97,9 @@ const struct command view_command = {
     .least_operands = 1,
     .most_operands = 1,
     .summary = "Explore a trace in the terminal",
-    .description = "Opens the viewer; ? in it lists the keys. A TRACE of - is standard input. When standard output is "
-                   "not a terminal, prints the summary instead.",
+    .description =
+        "Opens the viewer; ? in it lists the keys. A TRACE of - is standard input. When standard output is "
+        "not a terminal, prints the summary instead.",
     .options =
         (const struct command_option[]){
             {"ascii", 0, NULL, "Draw with ASCII characters only"},

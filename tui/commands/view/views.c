@@ -23,15 +23,16 @@ static void edit_unbuilt(void *state, const char *sql)
     (void)state, (void)sql;
 }
 
-#define UNBUILT(name) \
-    &(const struct view_ops){.keys = {.title = name}, .open = open_unbuilt, .close = close_unbuilt, .draw = draw_unbuilt, .edit_sql = edit_unbuilt}
+#define UNBUILT(name)                                                                                \
+    &(const struct view_ops)                                                                         \
+    {                                                                                                \
+        .keys = {.title = name}, .open = open_unbuilt, .close = close_unbuilt, .draw = draw_unbuilt, \
+        .edit_sql = edit_unbuilt                                                                     \
+    }
 
 const struct view_ops *const all_views[VIEW_COUNT] = {
-    [SCREEN_EVENTS] = UNBUILT("Events"),
-    [SCREEN_SQL] = UNBUILT("SQL"),
-    [SCREEN_TIMELINE] = &timeline_screen,
-    [SCREEN_OVERVIEW] = UNBUILT("Overview"),
-    [PANE_DETAILS] = UNBUILT("Details"),
-    [PANE_TOTALS] = UNBUILT("Totals"),
+    [SCREEN_EVENTS] = UNBUILT("Events"),  [SCREEN_SQL] = UNBUILT("SQL"),
+    [SCREEN_TIMELINE] = &timeline_screen, [SCREEN_OVERVIEW] = UNBUILT("Overview"),
+    [PANE_DETAILS] = UNBUILT("Details"),  [PANE_TOTALS] = UNBUILT("Totals"),
     [PANE_WHY] = UNBUILT("Why"),
 };

@@ -37,9 +37,10 @@ struct band band_of_line(const struct timeline *timeline, struct line line)
 void ask_cells(struct query *query, struct band band, int64_t start, int64_t step, int cells)
 {
     static const char *const statements[] = {
-        [BAND_LOAD] = timeline_cells_load_sql,       [BAND_STATES] = timeline_cells_states_sql,
-        [BAND_STAYS] = timeline_cells_stays_sql,     [BAND_SLICES] = timeline_cells_slices_sql,
-        [BAND_SAMPLES] = timeline_cells_samples_sql, [BAND_KEPT] = timeline_cells_kept_sql, [BAND_REPORTED] = timeline_cells_reported_sql,
+        [BAND_LOAD] = timeline_cells_load_sql,         [BAND_STATES] = timeline_cells_states_sql,
+        [BAND_STAYS] = timeline_cells_stays_sql,       [BAND_SLICES] = timeline_cells_slices_sql,
+        [BAND_SAMPLES] = timeline_cells_samples_sql,   [BAND_KEPT] = timeline_cells_kept_sql,
+        [BAND_REPORTED] = timeline_cells_reported_sql,
     };
 
     QUERY_ASK(query, statements[band.kind], BIND_TEXT(":source", band.source), BIND_INTEGER(":key", band.key),
@@ -52,7 +53,8 @@ struct line_queries *queries_of_line(struct timeline *timeline, struct line line
     struct line_queries *spare = NULL;
     struct line_key key = tree_key_of(&timeline->tree, (struct line){.node = line.node});
 
-    key.line = band_of_line(timeline, line).line + (band_of_line(timeline, line).kind == BAND_STATES ? -1 : 0);
+    key.line =
+        band_of_line(timeline, line).line + (band_of_line(timeline, line).kind == BAND_STATES ? -1 : 0);
     for (size_t i = 0; i < timeline->line_queries.count; i++) {
         struct line_queries *queries = &timeline->line_queries.items[i];
 
@@ -65,8 +67,9 @@ struct line_queries *queries_of_line(struct timeline *timeline, struct line line
             spare = queries;
     }
     if (!spare) {
-        vector_push(&timeline->line_queries, (struct line_queries){.cells = query_new(timeline->app, LANE_FRAME),
-                                                                   .matches = query_new(timeline->app, LANE_FRAME)});
+        vector_push(&timeline->line_queries,
+                    (struct line_queries){.cells = query_new(timeline->app, LANE_FRAME),
+                                          .matches = query_new(timeline->app, LANE_FRAME)});
         spare = vector_last(&timeline->line_queries);
     }
     query_forget(spare->cells);

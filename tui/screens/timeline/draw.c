@@ -2,7 +2,11 @@
 #include "model/time.h"
 #include "tui/screens/timeline/state.h"
 
-enum { NARROWEST_LABELS = 16, WIDEST_LABELS = 44, SCROLL_MARGIN = 2 };
+enum {
+    NARROWEST_LABELS = 16,
+    WIDEST_LABELS = 44,
+    SCROLL_MARGIN = 2
+};
 
 size_t timeline_place_at(const struct timeline *timeline, int y)
 {
@@ -23,7 +27,8 @@ static void scroll_to_cursor(struct timeline *timeline, int height)
     if (cursor >= fixed) {
         if (cursor + 1 < top || cursor > top + window)
             top = cursor - MIN_OF(cursor, window / 2);
-        top = CLAMPED(top, cursor + margin + 1 - MIN_OF(window, cursor + margin + 1), cursor - MIN_OF(cursor, margin));
+        top = CLAMPED(top, cursor + margin + 1 - MIN_OF(window, cursor + margin + 1),
+                      cursor - MIN_OF(cursor, margin));
     }
     timeline->top = CLAMPED(top, fixed, count - MIN_OF(count, window));
     timeline->fixed_lines = fixed;
@@ -81,7 +86,10 @@ static void draw_cursor(const struct timeline *timeline, struct area label, stru
     const struct cell *cell = canvas_cell(cells.canvas, cells.x + x, cells.y);
 
     if (cell->codepoint == ' ' || cell->codepoint == U'·')
-        draw_glyph(cells, x, 0, STYLE(cell->style.background ? COLOUR_WHITE : COLOUR_ACCENT, cell->style.background, EMPHASIS_BOLD), U'┃');
+        draw_glyph(cells, x, 0,
+                   STYLE(cell->style.background ? COLOUR_WHITE : COLOUR_ACCENT, cell->style.background,
+                         EMPHASIS_BOLD),
+                   U'┃');
 }
 
 static void draw_lines(struct timeline *timeline, struct area area, bool has_focus)
@@ -104,7 +112,8 @@ static void draw_lines(struct timeline *timeline, struct area area, bool has_foc
         if (place == timeline->scroll.cursor)
             draw_cursor(timeline, label, cells, has_focus);
         for (size_t i = 0; i < timeline->marks.count; i++)
-            draw_upright(cells, viewport_cell_of(&timeline->view, timeline->marks.items[i]), STYLE_OF(COLOUR_MARK));
+            draw_upright(cells, viewport_cell_of(&timeline->view, timeline->marks.items[i]),
+                         STYLE_OF(COLOUR_MARK));
         draw_upright(cells, viewport_cursor_cell(&timeline->view), STYLE_DIM);
     }
 }
@@ -113,7 +122,8 @@ void timeline_draw(void *state, struct area area, bool has_focus)
 {
     struct timeline *timeline = state;
 
-    timeline->label_width = CLAMPED(area.width / 6 + 13, NARROWEST_LABELS, MIN_OF(area.width / 3, (int)WIDEST_LABELS));
+    timeline->label_width =
+        CLAMPED(area.width / 6 + 13, NARROWEST_LABELS, MIN_OF(area.width / 3, (int)WIDEST_LABELS));
     viewport_resize(&timeline->view, area.width - timeline->label_width - 1);
     if (!timeline->is_loaded)
         return;

@@ -28,7 +28,8 @@ static struct kept_row copy_spans(const struct rows *rows, struct buffer *times)
         name.size = 0;
         datum_print(&name, rows_datum(rows, row, name_column));
         vector_push(&kept.spans,
-                    (struct kept_span){(const char *)arena_copy(&kept.texts, text_of(buffer_text(&name))).data, link});
+                    (struct kept_span){
+                        (const char *)arena_copy(&kept.texts, text_of(buffer_text(&name))).data, link});
         buffer_add(times, bytes_of(pair, sizeof pair));
     }
     buffer_free(&name);
@@ -48,7 +49,11 @@ static void remove_namesake(struct timeline *timeline, const char *title)
     }
 }
 
-enum { KEPT_LINES, KEPT_START, KEPT_END };
+enum {
+    KEPT_LINES,
+    KEPT_START,
+    KEPT_END
+};
 
 void kept_add_row(void *state, const char *title, const struct rows *rows)
 {

@@ -2,7 +2,10 @@
 #include "model/format.h"
 #include "tui/screens/timeline/state.h"
 
-enum { NARROW_LABELS = 28, SHORTEST_NAME = 8 };
+enum {
+    NARROW_LABELS = 28,
+    SHORTEST_NAME = 8
+};
 
 /* A program's path says little, and would push its name out of sight. */
 static const char *short_name(const struct node *node)
@@ -25,7 +28,8 @@ static struct style style_of_name(const struct timeline *timeline, const struct 
 /* Returns what is left of the area. */
 static struct area draw_share(const struct timeline *timeline, struct area area, const struct node *node)
 {
-    const struct formatted share = format_percent(node->busy, timeline->view.trace_end - timeline->view.trace_start);
+    const struct formatted share =
+        format_percent(node->busy, timeline->view.trace_end - timeline->view.trace_start);
 
     if (node->busy == 0 || share.text[0] == '<')
         return area;
@@ -33,10 +37,12 @@ static struct area draw_share(const struct timeline *timeline, struct area area,
 }
 
 /* The name is cut sooner than the number, which is often all that tells two rows apart. */
-static void draw_name(const struct timeline *timeline, struct area area, const struct node *node, const char *number)
+static void draw_name(const struct timeline *timeline, struct area area, const struct node *node,
+                      const char *number)
 {
     const int width = (int)text_width(text_of(number));
-    const bool has_room = width > 0 && area.width - width > MIN_OF((int)strlen(short_name(node)), (int)SHORTEST_NAME);
+    const bool has_room =
+        width > 0 && area.width - width > MIN_OF((int)strlen(short_name(node)), (int)SHORTEST_NAME);
     const int end = draw_text(area_part(area, 0, 0, area.width - (has_room ? width + 1 : 0), 1), 0, 0,
                               style_of_name(timeline, node), short_name(node));
 
@@ -50,7 +56,8 @@ static void draw_title(const struct timeline *timeline, struct area area, struct
     const struct node *node = tree_node(tree, line.node);
     const bool is_open = tree_is_open(tree, node);
     const bool is_tall = node->kind == NODE_COUNTER && is_open;
-    const bool is_counted = node->child_count > 0 && (node->kind == NODE_GROUP || (node->kind == NODE_SLICES && !is_open));
+    const bool is_counted =
+        node->child_count > 0 && (node->kind == NODE_GROUP || (node->kind == NODE_SLICES && !is_open));
     char *count = memory_printf("(%s)", format_count(node->child_count).text);
 
     if (line.is_pinned)
@@ -58,7 +65,9 @@ static void draw_title(const struct timeline *timeline, struct area area, struct
     else if (node_can_fold(node) && (node->kind != NODE_COUNTER || is_tall))
         draw_glyph(area, 0, 0, STYLE_DIM, is_open ? U'▾' : U'▸');
     draw_name(timeline, draw_share(timeline, area_part(area, 2, 0, area.width, 1), node), node,
-              is_counted ? count : is_tall ? "" : node->number);
+              is_counted ? count
+              : is_tall  ? ""
+                         : node->number);
     free(count);
 }
 
@@ -79,7 +88,8 @@ static void draw_note(const struct timeline *timeline, struct area area, struct 
 
 int label_indent(const struct timeline *timeline, struct line line)
 {
-    return 1 + MIN_OF(line.indent * (timeline->label_width < NARROW_LABELS ? 1 : 2), timeline->label_width / 2);
+    return 1 +
+           MIN_OF(line.indent * (timeline->label_width < NARROW_LABELS ? 1 : 2), timeline->label_width / 2);
 }
 
 void draw_label(const struct timeline *timeline, struct area area, struct line line, bool is_first_shown)

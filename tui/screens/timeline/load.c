@@ -4,15 +4,48 @@
 #include "sql/statements.h"
 #include "tui/screens/timeline/state.h"
 
-enum { CPU_NUMBER, CPU_BUSY };
-enum { PROCESS_UPID, PROCESS_NAME, PROCESS_PID, PROCESS_ORDER, PROCESS_PARENT };
-enum { THREAD_UTID, THREAD_NAME, THREAD_TID, THREAD_ORDER, THREAD_UPID, THREAD_IS_KERNEL, THREAD_BUSY };
 enum {
-    TRACK_ID, TRACK_NAME, TRACK_ORDER, TRACK_PARENT, TRACK_UTID, TRACK_UPID, TRACK_CPU, TRACK_IS_OWN, TRACK_MEMBERS,
-    TRACK_LEVELS, TRACK_IS_REPORTED, TRACK_LOWEST, TRACK_HIGHEST, TRACK_SCALE, TRACK_UNIT,
+    CPU_NUMBER,
+    CPU_BUSY
+};
+enum {
+    PROCESS_UPID,
+    PROCESS_NAME,
+    PROCESS_PID,
+    PROCESS_ORDER,
+    PROCESS_PARENT
+};
+enum {
+    THREAD_UTID,
+    THREAD_NAME,
+    THREAD_TID,
+    THREAD_ORDER,
+    THREAD_UPID,
+    THREAD_IS_KERNEL,
+    THREAD_BUSY
+};
+enum {
+    TRACK_ID,
+    TRACK_NAME,
+    TRACK_ORDER,
+    TRACK_PARENT,
+    TRACK_UTID,
+    TRACK_UPID,
+    TRACK_CPU,
+    TRACK_IS_OWN,
+    TRACK_MEMBERS,
+    TRACK_LEVELS,
+    TRACK_IS_REPORTED,
+    TRACK_LOWEST,
+    TRACK_HIGHEST,
+    TRACK_SCALE,
+    TRACK_UNIT,
 };
 
-enum { MOST_CPUS_UNFOLDED = 8, UNFOLDED_LINES = 48 };
+enum {
+    MOST_CPUS_UNFOLDED = 8,
+    UNFOLDED_LINES = 48
+};
 
 static const struct rows *fetch(const struct timeline *timeline, const char *sql)
 {
@@ -26,7 +59,8 @@ static uint32_t group(const struct tree *tree, enum group id)
 }
 
 /* The node that a column refers to, or NO_NODE. */
-static uint32_t referred(const struct tree *tree, enum node_kind kind, const struct rows *rows, size_t row, int column)
+static uint32_t referred(const struct tree *tree, enum node_kind kind, const struct rows *rows, size_t row,
+                         int column)
 {
     return rows_is_null(rows, row, column) ? NO_NODE : tree_find(tree, kind, rows_integer(rows, row, column));
 }
@@ -52,10 +86,11 @@ static void add_cpus(struct timeline *timeline, const struct rows *rows)
 }
 
 /* Processes and threads start with the same four columns. */
-static struct node *add_task(struct tree *tree, enum node_kind kind, const struct rows *rows, size_t row, uint32_t owner)
+static struct node *add_task(struct tree *tree, enum node_kind kind, const struct rows *rows, size_t row,
+                             uint32_t owner)
 {
-    const uint32_t id =
-        tree_add(tree, kind, rows_integer(rows, row, PROCESS_UPID), rows_text(rows, row, PROCESS_NAME), owner);
+    const uint32_t id = tree_add(tree, kind, rows_integer(rows, row, PROCESS_UPID),
+                                 rows_text(rows, row, PROCESS_NAME), owner);
     struct node *node = tree_node(tree, id);
 
     node->number = tree_keep_text(tree, rows_text(rows, row, PROCESS_PID));
@@ -71,7 +106,8 @@ static void add_processes(struct tree *tree, const struct rows *rows)
     for (size_t row = 0; row < rows->count; row++)
         add_task(tree, NODE_PROCESS, rows, row, ROOT_NODE);
     for (size_t row = 0; row < rows->count; row++)
-        tree->nodes.items[first + row].parent_process = referred(tree, NODE_PROCESS, rows, row, PROCESS_PARENT);
+        tree->nodes.items[first + row].parent_process =
+            referred(tree, NODE_PROCESS, rows, row, PROCESS_PARENT);
 }
 
 static void add_threads(struct timeline *timeline, const struct rows *rows)
@@ -81,7 +117,9 @@ static void add_threads(struct timeline *timeline, const struct rows *rows)
     for (size_t row = 0; row < rows->count; row++) {
         const bool is_kernel = rows_integer(rows, row, THREAD_IS_KERNEL);
         const uint32_t process = referred(tree, NODE_PROCESS, rows, row, THREAD_UPID);
-        const uint32_t owner = is_kernel ? group(tree, GROUP_KERNEL) : process != NO_NODE ? process : ROOT_NODE;
+        const uint32_t owner = is_kernel            ? group(tree, GROUP_KERNEL)
+                               : process != NO_NODE ? process
+                                                    : ROOT_NODE;
         struct node *node = add_task(tree, NODE_THREAD, rows, row, owner);
 
         node->busy = rows_integer(rows, row, THREAD_BUSY);
@@ -89,7 +127,8 @@ static void add_threads(struct timeline *timeline, const struct rows *rows)
         tree_node(tree, owner)->busy = time_add(tree_node(tree, owner)->busy, node->busy);
         /* A kernel thread stands for its process. */
         if (process == NO_NODE && !rows_is_null(rows, row, THREAD_UPID))
-            tree_alias(tree, NODE_PROCESS, rows_integer(rows, row, THREAD_UPID), (uint32_t)tree->nodes.count - 1);
+            tree_alias(tree, NODE_PROCESS, rows_integer(rows, row, THREAD_UPID),
+                       (uint32_t)tree->nodes.count - 1);
     }
 }
 
@@ -131,7 +170,8 @@ static void add_track(struct tree *tree, const struct rows *rows, size_t row)
                         (levels == 0 || (owner->kind == NODE_THREAD && owner->levels == 0));
 
     if (!is_own) {
-        id = tree_add(tree, is_counter ? NODE_COUNTER : NODE_SLICES, track, rows_text(rows, row, TRACK_NAME), id);
+        id = tree_add(tree, is_counter ? NODE_COUNTER : NODE_SLICES, track, rows_text(rows, row, TRACK_NAME),
+                      id);
         tree_node(tree, id)->sort_order = order_in(rows, row, TRACK_ORDER);
     }
     tree_alias(tree, NODE_SLICES, track, id);
@@ -147,8 +187,9 @@ static void add_track(struct tree *tree, const struct rows *rows, size_t row)
     node->lowest = rows_real(rows, row, TRACK_LOWEST);
     node->highest = rows_real(rows, row, TRACK_HIGHEST);
     if (is_counter)
-        node->number = rows_is_null(rows, row, TRACK_SCALE) ? scale_of(tree, node)
-                                                            : tree_keep_text(tree, rows_text(rows, row, TRACK_SCALE));
+        node->number = rows_is_null(rows, row, TRACK_SCALE)
+                           ? scale_of(tree, node)
+                           : tree_keep_text(tree, rows_text(rows, row, TRACK_SCALE));
 }
 
 static void add_tracks(struct tree *tree, const struct rows *rows)
@@ -184,7 +225,8 @@ static struct contents *measure(const struct timeline *timeline)
         const uint32_t id = walk.items[--walk.count];
         const struct node *node = tree_node(tree, id);
 
-        contents[id].has_events |= node->levels > 0 || (node->kind == NODE_COUNTER && timeline->cpu_count == 0);
+        contents[id].has_events |=
+            node->levels > 0 || (node->kind == NODE_COUNTER && timeline->cpu_count == 0);
         contents[id].lines += (size_t)MAX_OF(MIN_OF(node->levels, (int)SHALLOW_LEVELS) + node->has_states, 1);
         contents[node->parent].has_events |= contents[id].has_events;
         contents[node->parent].lines += node->kind == NODE_GROUP ? 1 : contents[id].lines;
@@ -215,12 +257,14 @@ static void set_idle_aside(struct timeline *timeline)
 
         if (node.kind == NODE_THREAD && node.busy == 0 && node.levels > 0)
             tree_node(tree, id)->has_states = false;
-        if ((node.kind != NODE_THREAD && node.kind != NODE_PROCESS) || node.busy > 0 || contents[id].has_events)
+        if ((node.kind != NODE_THREAD && node.kind != NODE_PROCESS) || node.busy > 0 ||
+            contents[id].has_events)
             continue;
 
         const struct node *owner = tree_node(tree, node.owner);
 
-        if (node.owner == ROOT_NODE || (owner->kind == NODE_PROCESS && (owner->busy > 0 || contents[node.owner].has_events))) {
+        if (node.owner == ROOT_NODE ||
+            (owner->kind == NODE_PROCESS && (owner->busy > 0 || contents[node.owner].has_events))) {
             const uint32_t idle = idle_group_in(tree, node.owner);
 
             tree_node(tree, id)->owner = idle;
@@ -241,14 +285,16 @@ static void choose_folds(struct timeline *timeline)
         const struct node *parent = tree_node(tree, node->parent);
         const bool is_in_app = parent->kind != NODE_GROUP || parent->id == GROUP_GLOBAL;
 
-        node->is_open = is_in_app && (node->kind == NODE_THREAD || node->kind == NODE_SLICES) && contents[id].has_events;
+        node->is_open =
+            is_in_app && (node->kind == NODE_THREAD || node->kind == NODE_SLICES) && contents[id].has_events;
         node->is_deep = contents[ROOT_NODE].lines <= UNFOLDED_LINES / 3;
         if (node->parent != ROOT_NODE || !contents[id].has_events)
             continue;
         if (node->kind == NODE_GROUP) {
             node->is_open = node->id == GROUP_GLOBAL && timeline->cpu_count == 0 &&
                             (contents[id].lines <= SHALLOW_LEVELS || node->next_sibling == NO_NODE);
-        } else if (unfolded + contents[id].lines <= UNFOLDED_LINES || (unfolded == 0 && timeline->cpu_count == 0)) {
+        } else if (unfolded + contents[id].lines <= UNFOLDED_LINES ||
+                   (unfolded == 0 && timeline->cpu_count == 0)) {
             node->is_open = true;
             unfolded += contents[id].lines;
         }

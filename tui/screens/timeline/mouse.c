@@ -1,7 +1,9 @@
 #include "model/time.h"
 #include "tui/screens/timeline/state.h"
 
-enum { WHEEL_LINES = 3 };
+enum {
+    WHEEL_LINES = 3
+};
 
 static void point_at_time(struct timeline *timeline, struct key key)
 {
@@ -35,7 +37,8 @@ static void turn_wheel(struct timeline *timeline, struct key key)
     }
     for (int i = 0; i < WHEEL_LINES; i++)
         scroll_move(&timeline->scroll, is_up ? MOVE_UP : MOVE_DOWN);
-    timeline->top = is_up ? timeline->top - MIN_OF(timeline->top, (size_t)WHEEL_LINES) : timeline->top + WHEEL_LINES;
+    timeline->top =
+        is_up ? timeline->top - MIN_OF(timeline->top, (size_t)WHEEL_LINES) : timeline->top + WHEEL_LINES;
     timeline_set_line(timeline, timeline->scroll.cursor);
     timeline_select_here(timeline);
 }
@@ -44,7 +47,8 @@ static int64_t time_in_overview(const struct timeline *timeline, struct key key)
 {
     const struct viewport *view = &timeline->view;
 
-    return view->trace_start + CLAMPED(key.x - timeline->overview_area.x, 0, view->cells) * viewport_whole_step(view);
+    return view->trace_start +
+           CLAMPED(key.x - timeline->overview_area.x, 0, view->cells) * viewport_whole_step(view);
 }
 
 /* A click on a selected label, or on any label's fold mark, folds it. */

@@ -4,16 +4,38 @@
 #include "sql/statements.h"
 #include "tui/screens/timeline/state.h"
 
-enum { LOAD_BUSY = CELL_EXTRA };
-enum { STATE_RUNNING = CELL_EXTRA, STATE_RUNNABLE, STATE_BLOCKED };
-enum { SPAN_ID = CELL_EXTRA, SPAN_TS, SPAN_DUR, SPAN_BUSY, SPAN_NAME };
-enum { SAMPLE_ID = CELL_EXTRA, SAMPLE_VALUE, SAMPLE_MEANING };
+enum {
+    LOAD_BUSY = CELL_EXTRA
+};
+enum {
+    STATE_RUNNING = CELL_EXTRA,
+    STATE_RUNNABLE,
+    STATE_BLOCKED
+};
+enum {
+    SPAN_ID = CELL_EXTRA,
+    SPAN_TS,
+    SPAN_DUR,
+    SPAN_BUSY,
+    SPAN_NAME
+};
+enum {
+    SAMPLE_ID = CELL_EXTRA,
+    SAMPLE_VALUE,
+    SAMPLE_MEANING
+};
 
-enum { GLYPH_RUNNING = U'█', GLYPH_RUNNABLE = U'░', GLYPH_BLOCKED = U'▒', GLYPH_SLEEPING = U'·' };
+enum {
+    GLYPH_RUNNING = U'█',
+    GLYPH_RUNNABLE = U'░',
+    GLYPH_BLOCKED = U'▒',
+    GLYPH_SLEEPING = U'·'
+};
 
 static struct area area_of_row(struct area area, const struct rows *rows, size_t row)
 {
-    return area_part(area, (int)rows_integer(rows, row, CELL_INDEX), 0, (int)rows_integer(rows, row, CELL_WIDTH), 1);
+    return area_part(area, (int)rows_integer(rows, row, CELL_INDEX), 0,
+                     (int)rows_integer(rows, row, CELL_WIDTH), 1);
 }
 
 /* Takes in the rows after `*row` that go on with the same `column`, and returns the cells of them all. */
@@ -37,7 +59,8 @@ void paint_load(struct area area, const struct rows *rows, int64_t step, int64_t
         peak = MAX_OF(peak, (rows_integer(rows, row, LOAD_BUSY) - 1) / step + 1);
     for (size_t row = 0; row < rows->count; row++)
         draw_fill(area_of_row(area, rows, row), style,
-                  glyph_of_height(rows_real(rows, row, LOAD_BUSY) + 1, (double)step * (double)MAX_OF(capacity, peak)));
+                  glyph_of_height(rows_real(rows, row, LOAD_BUSY) + 1,
+                                  (double)step * (double)MAX_OF(capacity, peak)));
 }
 
 /* Time running is a bar, which stands in front of the colour of any wait that fills most of the cell. */
@@ -51,7 +74,8 @@ static void paint_states(struct area area, const struct rows *rows, int64_t step
         const enum colour wait = blocked > runnable ? COLOUR_BLOCKED : COLOUR_RUNNABLE;
 
         if (running > 0)
-            draw_fill(cells, STYLE(COLOUR_RUNNING, MAX_OF(runnable, blocked) > step / 2 ? wait : COLOUR_DEFAULT, 0),
+            draw_fill(cells,
+                      STYLE(COLOUR_RUNNING, MAX_OF(runnable, blocked) > step / 2 ? wait : COLOUR_DEFAULT, 0),
                       glyph_of_height((double)running, (double)step));
         else if (runnable > 0 || blocked > 0)
             draw_fill(cells, STYLE_OF(wait), wait == COLOUR_BLOCKED ? GLYPH_BLOCKED : GLYPH_RUNNABLE);
@@ -79,11 +103,12 @@ static void paint_bar(struct area cells, const char *name, bool starts_here)
     if (starts_here)
         draw_glyph(cells, 0, 0, style, U'▏');
     if (room >= 2)
-        draw_bytes(cells, starts_here, 0, style, room < 5 ? text_prefix(text_of(name), (size_t)room) : text_of(name));
+        draw_bytes(cells, starts_here, 0, style,
+                   room < 5 ? text_prefix(text_of(name), (size_t)room) : text_of(name));
 }
 
-static const char *name_of_span(const struct timeline *timeline, const struct node *node, const struct rows *rows,
-                                size_t row)
+static const char *name_of_span(const struct timeline *timeline, const struct node *node,
+                                const struct rows *rows, size_t row)
 {
     if (node->kind != NODE_KEPT)
         return rows_text(rows, row, SPAN_NAME);
@@ -113,11 +138,13 @@ static void paint_spans(const struct timeline *timeline, struct area area, const
         else if (busy == 0)
             draw_fill(area_of_row(area, rows, row), STYLE_OF(colour_of_name(name)), U'◆');
         else
-            draw_fill(area_of_row(area, rows, row), STYLE_OF(mixed), glyph_of_height((double)busy, (double)step));
+            draw_fill(area_of_row(area, rows, row), STYLE_OF(mixed),
+                      glyph_of_height((double)busy, (double)step));
     }
 }
 
-static void paint_samples(const struct timeline *timeline, struct area area, struct line line, const struct rows *rows)
+static void paint_samples(const struct timeline *timeline, struct area area, struct line line,
+                          const struct rows *rows)
 {
     const struct node *node = tree_node(&timeline->tree, line.node);
     const int lines = tree_line_count(&timeline->tree, node);
@@ -125,13 +152,16 @@ static void paint_samples(const struct timeline *timeline, struct area area, str
 
     for (size_t row = 0; row < rows->count; row++) {
         const double value = rows_real(rows, row, SAMPLE_VALUE);
-        const double share = node->highest > node->lowest ? (value - node->lowest) / (node->highest - node->lowest) : 0;
+        const double share =
+            node->highest > node->lowest ? (value - node->lowest) / (node->highest - node->lowest) : 0;
         const double height = share * lines - lines_below;
         const struct formatted number = format_quantity(value);
-        const char *const text = rows_is_null(rows, row, SAMPLE_MEANING) ? number.text : rows_text(rows, row, SAMPLE_MEANING);
+        const char *const text =
+            rows_is_null(rows, row, SAMPLE_MEANING) ? number.text : rows_text(rows, row, SAMPLE_MEANING);
         const struct area cells = area_of_run(area, rows, &row, SAMPLE_VALUE);
 
-        draw_fill(cells, STYLE_OF(COLOUR_COUNTER), height > 0 || lines_below > 0 ? glyph_of_height(height, 1) : U'▁');
+        draw_fill(cells, STYLE_OF(COLOUR_COUNTER),
+                  height > 0 || lines_below > 0 ? glyph_of_height(height, 1) : U'▁');
         if (lines_below == 0 && cells.width >= 2 * (int)strlen(text) + 8)
             draw_text(cells, 1, 0, STYLE_OF(COLOUR_COUNTER), text);
     }

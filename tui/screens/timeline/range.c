@@ -33,7 +33,8 @@ static void list_node(struct timeline *timeline, const struct node *node)
 static void mark_line(const struct tree *tree, uint32_t top, bool *is_in_range)
 {
     const struct node *node = tree_node(tree, top);
-    const bool takes_all = node->kind == NODE_GROUP || node->kind == NODE_PROCESS || !tree_is_open(tree, node);
+    const bool takes_all =
+        node->kind == NODE_GROUP || node->kind == NODE_PROCESS || !tree_is_open(tree, node);
 
     if (is_in_range[top])
         return;

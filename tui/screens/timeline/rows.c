@@ -86,7 +86,8 @@ void rows_nest(void *state)
     }
     tree_arrange(tree);
     follow_line(timeline);
-    app_say(timeline->app, tree->nests_processes ? "Processes are under their parents" : "Processes are in one list");
+    app_say(timeline->app,
+            tree->nests_processes ? "Processes are under their parents" : "Processes are in one list");
 }
 
 void rows_set_filter(void *state, const char *text)
@@ -114,6 +115,7 @@ void rows_open_filter(void *state)
 
     free(timeline->former_filter);
     timeline->former_filter = memory_copy_text(text_of(timeline->tree.filter));
-    app_prompt(timeline->app, (struct prompt){"Show only: ", timeline->former_filter, timeline, rows_set_filter,
-                                              rows_set_filter, restore_filter, describe_filter});
+    app_prompt(timeline->app,
+               (struct prompt){"Show only: ", timeline->former_filter, timeline, rows_set_filter,
+                               rows_set_filter, restore_filter, describe_filter});
 }

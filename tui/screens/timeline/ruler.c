@@ -3,7 +3,10 @@
 #include "model/time.h"
 #include "tui/screens/timeline/state.h"
 
-enum { TICK_CELLS = 13, SHORTEST_ABSOLUTE_TICK = 10 * NS_PER_MS };
+enum {
+    TICK_CELLS = 13,
+    SHORTEST_ABSOLUTE_TICK = 10 * NS_PER_MS
+};
 
 static struct area labels_of(const struct timeline *timeline, struct area line)
 {
@@ -20,9 +23,11 @@ static void draw_overview(struct timeline *timeline, struct area area)
     const struct viewport *view = &timeline->view;
     const int64_t step = viewport_whole_step(view);
     const int first = (int)MIN_OF((timeline->selection->from - view->trace_start) / step, area.width - 1);
-    const int last = (int)MIN_OF(time_subtract(timeline->selection->to - 1, view->trace_start) / step, area.width - 1);
+    const int last =
+        (int)MIN_OF(time_subtract(timeline->selection->to - 1, view->trace_start) / step, area.width - 1);
 
-    ask_cells(timeline->overview, (struct band){BAND_LOAD, "machine", 0, 0}, view->trace_start, step, area.width);
+    ask_cells(timeline->overview, (struct band){BAND_LOAD, "machine", 0, 0}, view->trace_start, step,
+              area.width);
     paint_load(area, query_rows(timeline->overview), step, 0, STYLE_DIM);
     if (viewport_step(view) == step)
         return;
@@ -55,7 +60,8 @@ static void draw_ticks(const struct timeline *timeline, struct area area)
     for (int64_t tick = first; tick < INT64_MAX; tick = time_add(tick, interval)) {
         const int x = viewport_cell_of(view, time_add(view->trace_start, tick));
         const bool is_relative = tick > first && interval < SHORTEST_ABSOLUTE_TICK;
-        const struct formatted text = is_relative ? format_duration(tick - first) : format_time(tick, interval);
+        const struct formatted text =
+            is_relative ? format_duration(tick - first) : format_time(tick, interval);
 
         if (x >= area.width)
             return;
@@ -112,7 +118,8 @@ static void draw_marks(const struct timeline *timeline, struct area line)
     }
     for (size_t i = 0; i <= last; i++)
         draw_glyph(cells, viewport_cell_of(&timeline->view, marks[i]), 0, STYLE_OF(COLOUR_MARK), U'▼');
-    draw_format(labels_of(timeline, line), 0, 0, STYLE_OF(COLOUR_MARK), "marks %s", format_duration(to - from).text);
+    draw_format(labels_of(timeline, line), 0, 0, STYLE_OF(COLOUR_MARK), "marks %s",
+                format_duration(to - from).text);
 }
 
 static void draw_scope(const struct timeline *timeline, struct area area)

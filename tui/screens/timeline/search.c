@@ -4,7 +4,10 @@
 #include "sql/statements.h"
 #include "tui/screens/timeline/state.h"
 
-enum { FOUND_COUNT, FOUND_EXACT };
+enum {
+    FOUND_COUNT,
+    FOUND_EXACT
+};
 
 void search_init(struct timeline *timeline)
 {
@@ -84,7 +87,8 @@ static void describe_count(void *state, struct buffer *out)
     else if (count == 0)
         buffer_add_text(out, has_args(search) ? "no match" : "searching…");
     else
-        buffer_printf(out, "%s%s match%s", format_count(count).text, has_args(search) ? "" : "+", count == 1 ? "" : "es");
+        buffer_printf(out, "%s%s match%s", format_count(count).text, has_args(search) ? "" : "+",
+                      count == 1 ? "" : "es");
 }
 
 static void go_to_match(struct timeline *timeline, int64_t index)
@@ -115,7 +119,8 @@ static bool await_matches(struct timeline *timeline)
 
     ask_count(search, search->by_name);
     query_wait(search->by_name);
-    if (search_advance(timeline) + (int64_t)search->nodes.count == 0 && query_state(search->by_name) == QUERY_DONE)
+    if (search_advance(timeline) + (int64_t)search->nodes.count == 0 &&
+        query_state(search->by_name) == QUERY_DONE)
         query_wait(search->by_args);
     if (match_count(search) == 0 && has_args(search))
         app_warn(timeline->app, "Nothing matches '%s'", search->text);
@@ -134,7 +139,9 @@ static int64_t best_match(const struct timeline *timeline)
         if (strcasecmp(node->name, search->text) == 0 || strcmp(node->number, search->text) == 0)
             return (int64_t)i;
     }
-    return rows_is_null(found, 0, FOUND_EXACT) ? 0 : (int64_t)search->nodes.count + rows_integer(found, 0, FOUND_EXACT);
+    return rows_is_null(found, 0, FOUND_EXACT)
+               ? 0
+               : (int64_t)search->nodes.count + rows_integer(found, 0, FOUND_EXACT);
 }
 
 void search_next(void *state, int direction)
@@ -149,7 +156,8 @@ void search_next(void *state, int direction)
 
         if (search->current < 0)
             app_remember(timeline->app);
-        go_to_match(timeline, search->current < 0 ? best_match(timeline) : (search->current + direction + count) % count);
+        go_to_match(timeline, search->current < 0 ? best_match(timeline)
+                                                  : (search->current + direction + count) % count);
     }
 }
 
@@ -169,5 +177,6 @@ void search_open(void *state)
     struct timeline *timeline = state;
 
     search_clear(timeline);
-    app_prompt(timeline->app, (struct prompt){"/", NULL, timeline, accept, change_text, cancel, describe_count});
+    app_prompt(timeline->app,
+               (struct prompt){"/", NULL, timeline, accept, change_text, cancel, describe_count});
 }

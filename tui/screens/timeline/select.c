@@ -3,8 +3,17 @@
 #include "sql/statements.h"
 #include "tui/screens/timeline/state.h"
 
-enum { EVENT_ID, EVENT_TS, EVENT_DUR };
-enum { PLACE_TS, PLACE_DUR, PLACE_OWNER, PLACE_LINE };
+enum {
+    EVENT_ID,
+    EVENT_TS,
+    EVENT_DUR
+};
+enum {
+    PLACE_TS,
+    PLACE_DUR,
+    PLACE_OWNER,
+    PLACE_LINE
+};
 
 void timeline_set_line(struct timeline *timeline, size_t place)
 {
@@ -28,8 +37,9 @@ void timeline_find_line(struct timeline *timeline)
 static struct link link_of_node(const struct node *node)
 {
     static const enum link_kind kinds[] = {
-        [NODE_GROUP] = LINK_NONE,   [NODE_CPU] = LINK_CPU,       [NODE_PROCESS] = LINK_PROCESS, [NODE_THREAD] = LINK_THREAD,
-        [NODE_SLICES] = LINK_TRACK, [NODE_COUNTER] = LINK_TRACK, [NODE_KEPT] = LINK_NONE,
+        [NODE_GROUP] = LINK_NONE,    [NODE_CPU] = LINK_CPU,      [NODE_PROCESS] = LINK_PROCESS,
+        [NODE_THREAD] = LINK_THREAD, [NODE_SLICES] = LINK_TRACK, [NODE_COUNTER] = LINK_TRACK,
+        [NODE_KEPT] = LINK_NONE,
     };
 
     return LINK_TO(kinds[node->kind], node->id);
@@ -39,7 +49,7 @@ static struct link link_of_node(const struct node *node)
 static enum link_kind kind_of_events(struct band band)
 {
     static const enum link_kind kinds[] = {
-        [BAND_STATES] = LINK_THREAD_STATE, [BAND_STAYS] = LINK_SCHED, [BAND_SLICES] = LINK_SLICE,
+        [BAND_STATES] = LINK_THREAD_STATE, [BAND_STAYS] = LINK_SCHED,   [BAND_SLICES] = LINK_SLICE,
         [BAND_SAMPLES] = LINK_COUNTER,     [BAND_REPORTED] = LINK_TIME, [BAND_KEPT] = LINK_TIME,
     };
 
@@ -47,7 +57,8 @@ static enum link_kind kind_of_events(struct band band)
 }
 
 /* Runs a statement that finds one event on the cursor's line. LINK_NONE if there is none. */
-static struct link find_event(struct timeline *timeline, const char *sql, int64_t ts, int64_t id, int64_t step)
+static struct link find_event(struct timeline *timeline, const char *sql, int64_t ts, int64_t id,
+                              int64_t step)
 {
     const struct band band = band_of_line(timeline, timeline_line(timeline));
 
@@ -94,8 +105,9 @@ void timeline_step(void *state, int direction)
     struct timeline *timeline = state;
     const struct link item = timeline->selection->item;
     const int64_t cursor = timeline->selection->cursor;
-    const bool is_on_item = item.has_time && item.kind != LINK_RANGE && cursor >= item.ts && cursor <= item.ts + item.dur;
-    const int64_t beside_cursor = timeline->is_extending && direction > 0 ? UINT32_MAX : -1;
+    const bool is_on_item =
+        item.has_time && item.kind != LINK_RANGE && cursor >= item.ts && cursor <= item.ts + item.dur;
+    const int64_t beside_cursor = timeline->is_extending && direction > 0 ? INT64_MAX : -1;
     const struct link event = find_event(timeline, timeline_find_next_sql, is_on_item ? item.ts : cursor,
                                          is_on_item ? item.id : beside_cursor, direction);
 
@@ -134,7 +146,8 @@ static enum node_kind kind_of_owner(enum link_kind kind)
 /* With a time of its own, a link to an event puts the cursor there, as at the moment of a wake-up. */
 static void reveal_event(struct timeline *timeline, struct link link)
 {
-    QUERY_ASK(timeline->lookup, timeline_locate_sql, BIND_TEXT(":kind", link_table(link.kind)), BIND_INTEGER(":id", link.id));
+    QUERY_ASK(timeline->lookup, timeline_locate_sql, BIND_TEXT(":kind", link_table(link.kind)),
+              BIND_INTEGER(":id", link.id));
 
     const struct rows *rows = query_wait(timeline->lookup);
     const struct link event =
@@ -167,9 +180,11 @@ void timeline_reveal(void *state, struct link link)
     }
     if (link.kind == LINK_TRACK) {
         QUERY_ASK(timeline->lookup, timeline_find_group_sql, BIND_INTEGER(":id", link.id));
-        link.id = query_wait(timeline->lookup)->count > 0 ? rows_integer(query_rows(timeline->lookup), 0, 0) : -1;
+        link.id =
+            query_wait(timeline->lookup)->count > 0 ? rows_integer(query_rows(timeline->lookup), 0, 0) : -1;
     }
-    if (link.kind >= LINK_THREAD && !show_line(timeline, kind_of_owner(link.kind), link.id, 0) && !link.has_time) {
+    if (link.kind >= LINK_THREAD && !show_line(timeline, kind_of_owner(link.kind), link.id, 0) &&
+        !link.has_time) {
         app_warn(timeline->app, "That has no row on the timeline");
         return;
     }
@@ -183,8 +198,8 @@ void timeline_reveal(void *state, struct link link)
 
 static const struct rows *ask_link(const struct timeline *timeline, const char *sql, struct link from)
 {
-    QUERY_ASK(timeline->follower, sql, BIND_TEXT(":kind", link_table(from.kind)), BIND_INTEGER(":id", from.id),
-              BIND_INTEGER(":cursor", timeline->selection->cursor));
+    QUERY_ASK(timeline->follower, sql, BIND_TEXT(":kind", link_table(from.kind)),
+              BIND_INTEGER(":id", from.id), BIND_INTEGER(":cursor", timeline->selection->cursor));
     return query_wait(timeline->follower);
 }
 
@@ -220,7 +235,8 @@ void timeline_follow(void *state, int direction)
     if (item.kind == LINK_SLICE &&
         take_step(timeline, goes_back ? timeline_links_flow_back_sql : timeline_links_flow_on_sql, item))
         return;
-    if (!take_step(timeline, goes_back ? timeline_links_waker_sql : timeline_links_woken_sql, present_state(timeline)))
+    if (!take_step(timeline, goes_back ? timeline_links_waker_sql : timeline_links_woken_sql,
+                   present_state(timeline)))
         app_say(timeline->app, "No wake-up or flow leads %s here", goes_back ? "to" : "on from");
 }
 
@@ -231,7 +247,8 @@ void timeline_enter(void *state)
     const struct node *node = timeline_node(timeline);
 
     timeline->is_extending = false;
-    if (item.kind == LINK_TIME && node->kind == NODE_KEPT && (size_t)item.id < timeline->kept.items[node->id].spans.count)
+    if (item.kind == LINK_TIME && node->kind == NODE_KEPT &&
+        (size_t)item.id < timeline->kept.items[node->id].spans.count)
         app_go(timeline->app, timeline->kept.items[node->id].spans.items[item.id].link);
     else if (!item.has_time && node_can_fold(node))
         rows_fold(timeline);

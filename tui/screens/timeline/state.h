@@ -7,14 +7,27 @@
 
 /* What a line draws, in the terms of timeline_cells(). */
 struct band {
-    enum { BAND_NONE, BAND_LOAD, BAND_STATES, BAND_STAYS, BAND_SLICES, BAND_SAMPLES, BAND_REPORTED, BAND_KEPT } kind;
+    enum {
+        BAND_NONE,
+        BAND_LOAD,
+        BAND_STATES,
+        BAND_STAYS,
+        BAND_SLICES,
+        BAND_SAMPLES,
+        BAND_REPORTED,
+        BAND_KEPT
+    } kind;
     const char *source;
     int64_t key;
     int line;
 };
 
 /* The columns that every statement in cells.sql starts with. */
-enum { CELL_INDEX, CELL_WIDTH, CELL_EXTRA };
+enum {
+    CELL_INDEX,
+    CELL_WIDTH,
+    CELL_EXTRA
+};
 
 /* The queries of one line. They follow it as the tree scrolls, so only new lines ask anything. */
 struct line_queries {
@@ -87,7 +100,8 @@ void ask_cells(struct query *query, struct band band, int64_t start, int64_t ste
 
 /* paint.c */
 void paint_line(struct timeline *timeline, struct area area, struct line line);
-void paint_load(struct area area, const struct rows *rows, int64_t step, int64_t capacity, struct style style);
+void paint_load(struct area area, const struct rows *rows, int64_t step, int64_t capacity,
+                struct style style);
 void paint_legend(void *state, struct area area);
 
 /* labels.c */

@@ -5,7 +5,11 @@
 #include "model/time.h"
 #include "tui/screens/timeline/state.h"
 
-enum { STRIDE_CELLS = 10, FIT_PERCENT = 84, CELLS_UNTIL_DRAWN = 80 };
+enum {
+    STRIDE_CELLS = 10,
+    FIT_PERCENT = 84,
+    CELLS_UNTIL_DRAWN = 80
+};
 
 static void *open_timeline(struct app *app)
 {
@@ -134,7 +138,8 @@ static void go_to_time(void *state, const char *text)
     }
     if (ts < view->trace_start || ts > view->trace_end) {
         char *in_seconds = memory_printf("%ss", text);
-        const bool is_inside = parse_time(in_seconds, view->trace_start, &ts) && ts >= view->trace_start && ts <= view->trace_end;
+        const bool is_inside = parse_time(in_seconds, view->trace_start, &ts) && ts >= view->trace_start &&
+                               ts <= view->trace_end;
 
         free(in_seconds);
         if (!is_inside) {
@@ -156,7 +161,8 @@ static void ask_time(void *state)
 {
     const struct timeline *timeline = state;
 
-    app_prompt(timeline->app, (struct prompt){"Go to time: ", NULL, state, go_to_time, .note = describe_times});
+    app_prompt(timeline->app,
+               (struct prompt){"Go to time: ", NULL, state, go_to_time, .note = describe_times});
 }
 
 static void toggle_range(void *state)
@@ -252,14 +258,22 @@ static bool is_not_extending(const void *state)
 }
 
 static const struct action actions[] = {
-    {{"v"}, "end range", "Stop extending the range, and keep it", .run = toggle_range, .applies = is_extending},
+    {{"v"},
+     "end range",
+     "Stop extending the range, and keep it",
+     .run = toggle_range,
+     .applies = is_extending},
     {{"w", "+", "="}, "zoom", "Zoom in at the cursor", .run_with = zoom, 1},
     {{"s", "-"}, "zoom", "Zoom out", .run_with = zoom, -1},
     {{"a"}, "pan", "Pan to earlier times", .run_with = pan, -1},
     {{"d"}, "pan", "Pan to later times", .run_with = pan, 1},
     {{"0"}, NULL, "Show the whole trace", .run = show_all},
     {{"H", "Ctrl-Left"}, NULL, "Move the time cursor ten cells left", .run_with = move_cursor, -STRIDE_CELLS},
-    {{"L", "Ctrl-Right"}, NULL, "Move the time cursor ten cells right", .run_with = move_cursor, STRIDE_CELLS},
+    {{"L", "Ctrl-Right"},
+     NULL,
+     "Move the time cursor ten cells right",
+     .run_with = move_cursor,
+     STRIDE_CELLS},
     {{","}, "step", "Select the previous event on the row", .run_with = timeline_step, -1},
     {{"."}, "step", "Select the next event on the row", .run_with = timeline_step, 1},
     {{"f"}, "fit", "Fit the selection to the screen", .run = fit},
@@ -273,7 +287,11 @@ static const struct action actions[] = {
     {{"Enter"}, NULL, "Unfold, go from a CPU to its thread, or enter the pane", .run = timeline_enter},
     {{"["}, "waker", "Go to the waker, or to the flow's source", .run_with = timeline_follow, -1},
     {{"]"}, NULL, "Go to the thread woken, or to the flow's target", .run_with = timeline_follow, 1},
-    {{"v"}, "range", "Start a range; move to extend it over time and rows", .run = toggle_range, .applies = is_not_extending},
+    {{"v"},
+     "range",
+     "Start a range; move to extend it over time and rows",
+     .run = toggle_range,
+     .applies = is_not_extending},
     {{"V"}, NULL, "Make a range of the selection, or of all that is shown", .run = select_span},
     {{"m"}, NULL, "Set or remove a mark, to measure from", .run = toggle_mark},
     {{"M"}, NULL, "Remove all marks", .run = clear_marks},

@@ -4,7 +4,9 @@
 
 #include "tui/text/text.h"
 
-enum { PINNED_KEY = 1 << 8 };
+enum {
+    PINNED_KEY = 1 << 8
+};
 
 void tree_init(struct tree *tree)
 {
@@ -79,7 +81,8 @@ bool node_matches(const struct node *node, const char *text)
     if (text_contains(text_of(node->name), text_of(text)) || (has_id && strcmp(node->number, text) == 0))
         return true;
     /* The label as it is shown, such as "journal 167". */
-    return has_id && strchr(text, ' ') && snprintf(label, sizeof label, "%s %s", node->name, node->number) > 0 &&
+    return has_id && strchr(text, ' ') &&
+           snprintf(label, sizeof label, "%s %s", node->name, node->number) > 0 &&
            text_contains(text_of(label), text_of(text));
 }
 
@@ -99,7 +102,8 @@ void tree_filter(struct tree *tree, const char *text)
     for (uint32_t id = ROOT_NODE; filter && (id = tree_next(tree, ROOT_NODE, id, true)) != NO_NODE;) {
         uint32_t above = tree_node(tree, id)->passes_filter ? tree_node(tree, id)->parent : NO_NODE;
 
-        for (; above != NO_NODE && !tree_node(tree, above)->passes_filter; above = tree_node(tree, above)->parent)
+        for (; above != NO_NODE && !tree_node(tree, above)->passes_filter;
+             above = tree_node(tree, above)->parent)
             tree_node(tree, above)->passes_filter = tree_node(tree, above)->is_open_in_filter = true;
     }
     tree_flatten(tree);
@@ -187,7 +191,8 @@ size_t tree_expose(struct tree *tree, uint32_t id, int index)
     if (index > 0)
         tree_set_open(tree, node, true);
     node->is_deep |= index >= tree_line_count(tree, node);
-    for (uint32_t above = node->parent; above != NO_NODE && !node->is_pinned; above = tree_node(tree, above)->parent)
+    for (uint32_t above = node->parent; above != NO_NODE && !node->is_pinned;
+         above = tree_node(tree, above)->parent)
         tree_set_open(tree, tree_node(tree, above), true);
     tree_flatten(tree);
     return tree_place_of(tree, tree_key_of(tree, (struct line){id, index, .is_pinned = node->is_pinned}));

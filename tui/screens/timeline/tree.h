@@ -14,12 +14,33 @@ enum {
     TALL_COUNTER_LINES = 4,
 };
 
-enum node_kind { NODE_GROUP, NODE_CPU, NODE_PROCESS, NODE_THREAD, NODE_SLICES, NODE_COUNTER, NODE_KEPT };
+enum node_kind {
+    NODE_GROUP,
+    NODE_CPU,
+    NODE_PROCESS,
+    NODE_THREAD,
+    NODE_SLICES,
+    NODE_COUNTER,
+    NODE_KEPT
+};
 
 /* The ids of groups. The idle threads of a process are GROUP_IDLE_THREADS plus its upid. */
-enum group { GROUP_ROOT, GROUP_NOTHING, GROUP_CPUS, GROUP_GLOBAL, GROUP_KERNEL, GROUP_IDLE, GROUP_IDLE_THREADS };
+enum group {
+    GROUP_ROOT,
+    GROUP_NOTHING,
+    GROUP_CPUS,
+    GROUP_GLOBAL,
+    GROUP_KERNEL,
+    GROUP_IDLE,
+    GROUP_IDLE_THREADS
+};
 
-enum tree_order { ORDER_BUSY, ORDER_NAME, ORDER_ID, ORDER_COUNT };
+enum tree_order {
+    ORDER_BUSY,
+    ORDER_NAME,
+    ORDER_ID,
+    ORDER_COUNT
+};
 
 struct node {
     enum node_kind kind;

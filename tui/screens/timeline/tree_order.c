@@ -6,7 +6,16 @@
 /* Within one parent: the machine first, then what was busy, and what is rarely wanted last. */
 static int band_of(const struct node *node, const struct node *parent)
 {
-    enum { CPUS, GLOBAL, THREADS, TRACKS, COUNTERS, CHILD_PROCESSES, KERNEL, IDLE };
+    enum {
+        CPUS,
+        GLOBAL,
+        THREADS,
+        TRACKS,
+        COUNTERS,
+        CHILD_PROCESSES,
+        KERNEL,
+        IDLE
+    };
 
     switch (node->kind) {
     case NODE_GROUP:
@@ -95,7 +104,8 @@ static void mark_wanted(struct tree *tree)
 
         if (node->kind == NODE_GROUP || (node->kind == NODE_SLICES && node->levels == 0))
             continue;
-        for (uint32_t id = start; id != NO_NODE && !tree_node(tree, id)->is_wanted; id = tree_node(tree, id)->parent)
+        for (uint32_t id = start; id != NO_NODE && !tree_node(tree, id)->is_wanted;
+             id = tree_node(tree, id)->parent)
             tree_node(tree, id)->is_wanted = true;
     }
 }

@@ -62,7 +62,8 @@ void viewport_show_all(struct viewport *view)
 void viewport_zoom(struct viewport *view, int levels)
 {
     const int64_t former = viewport_step(view);
-    const int64_t step = allowed_step(view, levels > 0 ? (former + 1) >> levels : time_multiply(former, 1 << -levels));
+    const int64_t step =
+        allowed_step(view, levels > 0 ? (former + 1) >> levels : time_multiply(former, 1 << -levels));
 
     place(view, time_subtract(view->selection->cursor, viewport_cursor_cell(view) * step + step / 2), step);
 }
@@ -99,7 +100,10 @@ void viewport_fit(struct viewport *view, int64_t ts, int64_t dur, int percent)
 
 void viewport_bring_in(struct viewport *view, int64_t ts, int64_t dur)
 {
-    enum { FEWEST_CELLS = 4, FITTED_PERCENT = 50 };
+    enum {
+        FEWEST_CELLS = 4,
+        FITTED_PERCENT = 50
+    };
     const int64_t cells = dur / viewport_step(view);
 
     view->selection->cursor = ts;
