@@ -128,7 +128,7 @@ void timeline_draw(void *state, struct area area, bool has_focus)
     if (!timeline->is_loaded)
         return;
     timeline->frame++;
-    search_advance(timeline);
+    finder_advance(timeline);
     timeline->lines_area = area_lines(area, draw_heading(timeline, area), area.height);
     scroll_to_cursor(timeline, timeline->lines_area.height);
     draw_lines(timeline, timeline->lines_area, has_focus);

@@ -1,3 +1,3 @@
 tui_sources += files(
-  'bands.c', 'draw.c', 'kept.c', 'labels.c', 'load.c', 'mouse.c', 'paint.c', 'range.c', 'rows.c', 'ruler.c',
-  'search.c', 'select.c', 'timeline.c', 'tree.c', 'tree_order.c', 'viewport.c')
+  'arrange.c', 'bands.c', 'draw.c', 'finder.c', 'kept.c', 'labels.c', 'load.c', 'mouse.c', 'paint.c', 'range.c', 'ruler.c',
+  'select.c', 'timeline.c', 'tree.c', 'tree_order.c', 'viewport.c')

@@ -72,7 +72,7 @@ static void click(struct timeline *timeline, struct key key)
     timeline_select_here(timeline);
     if (!timeline->picks_events && node_can_fold(timeline_node(timeline)) &&
         (timeline->scroll.cursor == former || key.x <= label_indent(timeline, timeline_line(timeline)) + 1))
-        rows_fold(timeline);
+        arrange_fold(timeline);
 }
 
 /* Dragging in the overview chooses what to show, and elsewhere a range. */

@@ -170,7 +170,7 @@ static void paint_samples(const struct timeline *timeline, struct area area, str
 /* Matches have a summary of their own, so that one shows even among longer slices in its cell. */
 static void paint_matches(struct timeline *timeline, struct area area, struct band band, struct query *query)
 {
-    const int64_t count = search_advance(timeline);
+    const int64_t count = finder_advance(timeline);
 
     if (count == 0)
         return;

@@ -251,7 +251,7 @@ void timeline_enter(void *state)
         (size_t)item.id < timeline->kept.items[node->id].spans.count)
         app_go(timeline->app, timeline->kept.items[node->id].spans.items[item.id].link);
     else if (!item.has_time && node_can_fold(node))
-        rows_fold(timeline);
+        arrange_fold(timeline);
     else if (item.kind == LINK_SCHED)
         app_go(timeline->app, present_state(timeline));
     else

@@ -135,23 +135,23 @@ void range_extend(struct timeline *timeline);
 void range_gather(struct timeline *timeline);
 void range_lines(const struct timeline *timeline, size_t *first, size_t *last);
 
-/* search.c */
-void search_init(struct timeline *timeline);
-void search_free(struct search *search);
-void search_open(void *state);
-void search_clear(struct timeline *timeline);
-void search_next(void *state, int direction);
+/* finder.c */
+void finder_init(struct timeline *timeline);
+void finder_free(struct search *search);
+void finder_open(void *state);
+void finder_clear(struct timeline *timeline);
+void finder_next(void *state, int direction);
 /* Starts the slow part of a search once the quick part has ended. Returns the number of slices so far. */
-int64_t search_advance(struct timeline *timeline);
+int64_t finder_advance(struct timeline *timeline);
 
-/* rows.c */
-void rows_fold(void *state);
-void rows_fold_all(void *state);
-void rows_pin(void *state);
-void rows_sort(void *state);
-void rows_nest(void *state);
-void rows_open_filter(void *state);
-void rows_set_filter(void *state, const char *text);
+/* arrange.c */
+void arrange_fold(void *state);
+void arrange_fold_all(void *state);
+void arrange_pin(void *state);
+void arrange_sort(void *state);
+void arrange_nest(void *state);
+void arrange_open_filter(void *state);
+void arrange_set_filter(void *state, const char *text);
 
 /* kept.c */
 void kept_add_row(void *state, const char *title, const struct rows *rows);

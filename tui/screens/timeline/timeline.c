@@ -25,7 +25,7 @@ static void *open_timeline(struct app *app)
     timeline->overview = query_new(app, LANE_FRAME);
     timeline->follower = query_new(app, LANE_PANE);
     timeline->warm_up = query_new(app, LANE_PANE);
-    search_init(timeline);
+    finder_init(timeline);
     tree_init(&timeline->tree);
     return timeline;
 }
@@ -43,7 +43,7 @@ static void close_timeline(void *state)
     buffer_free(&timeline->range_tracks);
     vector_free(&timeline->marks);
     vector_free(&timeline->line_queries);
-    search_free(&timeline->search);
+    finder_free(&timeline->search);
     free(timeline->former_filter);
     free(timeline);
 }
@@ -228,9 +228,9 @@ static bool escape(void *state)
     const bool had_range = timeline->selection->item.kind == LINK_RANGE;
 
     if (!had_range && timeline->search.text) {
-        search_clear(timeline);
+        finder_clear(timeline);
     } else if (!had_range && timeline->tree.filter) {
-        rows_set_filter(timeline, NULL);
+        arrange_set_filter(timeline, NULL);
     } else {
         timeline->is_extending = timeline->picks_events = false;
         timeline_select_here(timeline);
@@ -277,13 +277,13 @@ static const struct action actions[] = {
     {{","}, "step", "Select the previous event on the row", .run_with = timeline_step, -1},
     {{"."}, "step", "Select the next event on the row", .run_with = timeline_step, 1},
     {{"f"}, "fit", "Fit the selection to the screen", .run = fit},
-    {{"/"}, "search", "Search names, ids and arg values", .run = search_open},
-    {{"n"}, NULL, "Go to the next match", .run_with = search_next, 1},
-    {{"N"}, NULL, "Go to the previous match", .run_with = search_next, -1},
+    {{"/"}, "search", "Search names, ids and arg values", .run = finder_open},
+    {{"n"}, NULL, "Go to the next match", .run_with = finder_next, 1},
+    {{"N"}, NULL, "Go to the previous match", .run_with = finder_next, -1},
     {{"t"}, NULL, "Go to a time", .run = ask_time},
     {{"y"}, "why", "Explain why the selection took so long", .run = ask_why},
-    {{"Space"}, "fold", "Fold or unfold the row; on a stack's last line, its depths", .run = rows_fold},
-    {{"E"}, NULL, "Unfold or fold all rows", .run = rows_fold_all},
+    {{"Space"}, "fold", "Fold or unfold the row; on a stack's last line, its depths", .run = arrange_fold},
+    {{"E"}, NULL, "Unfold or fold all rows", .run = arrange_fold_all},
     {{"Enter"}, NULL, "Unfold, go from a CPU to its thread, or enter the pane", .run = timeline_enter},
     {{"["}, "waker", "Go to the waker, or to the flow's source", .run_with = timeline_follow, -1},
     {{"]"}, NULL, "Go to the thread woken, or to the flow's target", .run_with = timeline_follow, 1},
@@ -295,10 +295,10 @@ static const struct action actions[] = {
     {{"V"}, NULL, "Make a range of the selection, or of all that is shown", .run = select_span},
     {{"m"}, NULL, "Set or remove a mark, to measure from", .run = toggle_mark},
     {{"M"}, NULL, "Remove all marks", .run = clear_marks},
-    {{"p"}, NULL, "Pin the row to the top, or unpin it", .run = rows_pin},
-    {{"&"}, "filter", "Show only the rows with some name or id", .run = rows_open_filter},
-    {{"o"}, NULL, "Sort by CPU time, name or id, in turn", .run = rows_sort},
-    {{"T"}, NULL, "Put processes under their parents, or in one list", .run = rows_nest},
+    {{"p"}, NULL, "Pin the row to the top, or unpin it", .run = arrange_pin},
+    {{"&"}, "filter", "Show only the rows with some name or id", .run = arrange_open_filter},
+    {{"o"}, NULL, "Sort by CPU time, name or id, in turn", .run = arrange_sort},
+    {{"T"}, NULL, "Put processes under their parents, or in one list", .run = arrange_nest},
 };
 
 const struct view_ops timeline_screen = {

@@ -9,22 +9,22 @@ enum {
     FOUND_EXACT
 };
 
-void search_init(struct timeline *timeline)
+void finder_init(struct timeline *timeline)
 {
     timeline->search.by_name = query_new(timeline->app, LANE_PANE);
     timeline->search.by_args = query_new(timeline->app, LANE_PANE);
 }
 
-void search_free(struct search *search)
+void finder_free(struct search *search)
 {
     free(search->text);
     search->text = NULL;
     vector_free(&search->nodes);
 }
 
-void search_clear(struct timeline *timeline)
+void finder_clear(struct timeline *timeline)
 {
-    search_free(&timeline->search);
+    finder_free(&timeline->search);
     query_forget(timeline->search.by_name);
     query_forget(timeline->search.by_args);
 }
@@ -50,7 +50,7 @@ static int64_t match_count(const struct search *search)
     return (int64_t)search->nodes.count + slice_count(search);
 }
 
-int64_t search_advance(struct timeline *timeline)
+int64_t finder_advance(struct timeline *timeline)
 {
     const struct search *search = &timeline->search;
 
@@ -65,7 +65,7 @@ static void change_text(void *state, const char *text)
     const struct tree *tree = &timeline->tree;
     struct search *search = &timeline->search;
 
-    search_clear(timeline);
+    finder_clear(timeline);
     if (!*text)
         return;
     search->text = memory_printf("%s", text);
@@ -119,7 +119,7 @@ static bool await_matches(struct timeline *timeline)
 
     ask_count(search, search->by_name);
     query_wait(search->by_name);
-    if (search_advance(timeline) + (int64_t)search->nodes.count == 0 &&
+    if (finder_advance(timeline) + (int64_t)search->nodes.count == 0 &&
         query_state(search->by_name) == QUERY_DONE)
         query_wait(search->by_args);
     if (match_count(search) == 0 && has_args(search))
@@ -144,7 +144,7 @@ static int64_t best_match(const struct timeline *timeline)
                : (int64_t)search->nodes.count + rows_integer(found, 0, FOUND_EXACT);
 }
 
-void search_next(void *state, int direction)
+void finder_next(void *state, int direction)
 {
     struct timeline *timeline = state;
     const struct search *search = &timeline->search;
@@ -164,19 +164,19 @@ void search_next(void *state, int direction)
 static void accept(void *state, const char *text)
 {
     if (*text)
-        search_next(state, 1);
+        finder_next(state, 1);
 }
 
 static void cancel(void *state)
 {
-    search_clear(state);
+    finder_clear(state);
 }
 
-void search_open(void *state)
+void finder_open(void *state)
 {
     struct timeline *timeline = state;
 
-    search_clear(timeline);
+    finder_clear(timeline);
     app_prompt(timeline->app,
                (struct prompt){"/", NULL, timeline, accept, change_text, cancel, describe_count});
 }

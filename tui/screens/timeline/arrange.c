@@ -11,7 +11,7 @@ static void follow_line(struct timeline *timeline)
         timeline->top = timeline->scroll.cursor - MIN_OF(timeline->scroll.cursor, lines_above);
 }
 
-void rows_fold(void *state)
+void arrange_fold(void *state)
 {
     struct timeline *timeline = state;
     struct tree *tree = &timeline->tree;
@@ -34,7 +34,7 @@ static bool is_worth_unfolding(const struct node *node)
     return node->kind != NODE_COUNTER && (node->kind != NODE_GROUP || node->id < GROUP_IDLE);
 }
 
-void rows_fold_all(void *state)
+void arrange_fold_all(void *state)
 {
     struct timeline *timeline = state;
     struct tree *tree = &timeline->tree;
@@ -51,7 +51,7 @@ void rows_fold_all(void *state)
     follow_line(timeline);
 }
 
-void rows_pin(void *state)
+void arrange_pin(void *state)
 {
     struct timeline *timeline = state;
 
@@ -61,7 +61,7 @@ void rows_pin(void *state)
     follow_line(timeline);
 }
 
-void rows_sort(void *state)
+void arrange_sort(void *state)
 {
     static const char *const names[ORDER_COUNT] = {"CPU time", "name", "id"};
     struct timeline *timeline = state;
@@ -74,7 +74,7 @@ void rows_sort(void *state)
             tree->order == ORDER_BUSY && timeline->cpu_count == 0 ? "time in slices" : names[tree->order]);
 }
 
-void rows_nest(void *state)
+void arrange_nest(void *state)
 {
     struct timeline *timeline = state;
     struct tree *tree = &timeline->tree;
@@ -90,7 +90,7 @@ void rows_nest(void *state)
             tree->nests_processes ? "Processes are under their parents" : "Processes are in one list");
 }
 
-void rows_set_filter(void *state, const char *text)
+void arrange_set_filter(void *state, const char *text)
 {
     struct timeline *timeline = state;
 
@@ -100,7 +100,7 @@ void rows_set_filter(void *state, const char *text)
 
 static void restore_filter(void *state)
 {
-    rows_set_filter(state, ((const struct timeline *)state)->former_filter);
+    arrange_set_filter(state, ((const struct timeline *)state)->former_filter);
 }
 
 static void describe_filter(void *state, struct buffer *out)
@@ -109,13 +109,13 @@ static void describe_filter(void *state, struct buffer *out)
     buffer_add_text(out, "name or id of a process, thread or track");
 }
 
-void rows_open_filter(void *state)
+void arrange_open_filter(void *state)
 {
     struct timeline *timeline = state;
 
     free(timeline->former_filter);
     timeline->former_filter = memory_copy_text(text_of(timeline->tree.filter));
     app_prompt(timeline->app,
-               (struct prompt){"Show only: ", timeline->former_filter, timeline, rows_set_filter,
-                               rows_set_filter, restore_filter, describe_filter});
+               (struct prompt){"Show only: ", timeline->former_filter, timeline, arrange_set_filter,
+                               arrange_set_filter, restore_filter, describe_filter});
 }
