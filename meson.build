@@ -30,6 +30,8 @@ subdir('tui')
 
 tracetty = executable('tracetty', 'tui/main.c', dependencies: tui, install: true)
 
+subdir('tui/manual')
+
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
   subdir('tests')
