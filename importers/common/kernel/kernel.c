@@ -125,16 +125,12 @@ static int64_t *read_cells(struct kernel *kernel, const struct binding *binding,
     return cells;
 }
 
-static void find_thread(struct event *event, const struct kernel_event *record)
+static void identify_emitter(struct processes *processes, const struct kernel_event *record)
 {
-    struct processes *processes = event->import->processes;
+    const uint32_t utid = record->tgid ? processes_thread_in(processes, record->tid, record->tgid)
+                                       : processes_thread(processes, record->tid);
 
-    if (record->tgid)
-        event->utid = processes_thread_in(processes, event->tid, record->tgid);
-    else if (event->utid == ROW_NONE)
-        event->utid = processes_thread(processes, event->tid);
-    if (record->comm)
-        processes_name_thread(processes, event->utid, record->comm, THREAD_NAME_FTRACE);
+    processes_name_thread(processes, utid, record->comm, THREAD_NAME_FTRACE);
 }
 
 static void store(struct event *event, struct event_type *type)
@@ -199,9 +195,12 @@ static void add_event(void *context, int64_t ts, const void *bytes, size_t size)
                           .utid = ROW_NONE,
                           .flags = record->flags};
 
+    if (record->tgid || record->comm)
+        identify_emitter(event.import->processes, record);
     if (rule_count && event.bound->rule->prepare && !event.bound->rule->prepare(&event))
         return;
-    find_thread(&event, record);
+    if (event.utid == ROW_NONE)
+        event.utid = processes_thread(event.import->processes, event.tid);
     store(&event, type);
     const bool frees_ids = rule_count && event.bound->rule->frees_ids;
 

@@ -34,7 +34,7 @@ struct state_bits state_bits_of_release(struct bytes release)
     return layouts[i].bits;
 }
 
-struct state_name state_name_of_number(struct state_bits *bits, uint64_t state)
+struct state_name state_name_of_number(const struct state_bits *bits, uint64_t state)
 {
     char printed[sizeof bits->letters];
     size_t size = 0;
@@ -45,7 +45,6 @@ struct state_name state_name_of_number(struct state_bits *bits, uint64_t state)
         if (state & 1)
             printed[size++] = bits->letters[i];
     /* Since 4.14 the kernel reports one bit at a time, and the one that was K means idle. */
-    bits->is_guess &= size <= 1;
     if (bits->is_guess && size == 1 && printed[0] == 'K')
         return (struct state_name){"I"};
     return state_name_of_text(bytes_of(printed, size));

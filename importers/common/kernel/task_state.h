@@ -19,7 +19,6 @@ struct state_bits state_bits_of_letters(struct bytes letters, uint64_t preempted
 /* `release` is as uname gives it. If it is no version, the result reads most states of all versions right. */
 struct state_bits state_bits_of_release(struct bytes release);
 
-/* A guess learns from the states that it meets. */
-struct state_name state_name_of_number(struct state_bits *bits, uint64_t state);
+struct state_name state_name_of_number(const struct state_bits *bits, uint64_t state);
 /* As the kernel prints it, such as "D|K". */
 struct state_name state_name_of_text(struct bytes printed);

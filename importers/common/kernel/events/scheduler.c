@@ -110,8 +110,8 @@ static uint32_t named_thread(const struct event *event, size_t tid_field, size_t
 
 static string_id decode_state(const struct event *event)
 {
-    struct scheduler *scheduler = event->bound->state;
-    struct state_bits *given = &event->kernel->state_bits;
+    const struct scheduler *scheduler = event->bound->state;
+    const struct state_bits *given = &event->kernel->state_bits;
     const struct bytes text = event_text(event, PREV_STATE);
     const struct state_name name =
         text.size && (text.data[0] < '0' || text.data[0] > '9')
