@@ -20,9 +20,8 @@ struct event_rule {
      * the number of the track's CPU. */
     const struct track_kind *track;
     const char *track_name, *name, *category;
-    /* Optional. Runs before the event is stored, to supply its thread or missing fields. After false the
-     * event is dropped. */
-    bool (*prepare)(struct event *event);
+    /* Optional. Runs before the event is stored, and may change its tid and cells. */
+    void (*prepare)(struct event *event);
     /* The event's ids stand for those who held them before `apply`, rather than after. */
     bool frees_ids;
 };

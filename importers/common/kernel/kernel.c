@@ -2,7 +2,6 @@
 
 #include "importers/common/kernel/families.h"
 #include "importers/common/kernel/intake.h"
-#include "importers/common/process/cpus.h"
 
 static const struct stat_info before_start = {"ftrace_packet_before_tracing_start", STAT_INFO,
                                               STAT_FOUND_ON_LOADING,
@@ -18,6 +17,7 @@ struct kernel *kernel_new(struct import *import)
     struct kernel *kernel = memory_allocate(1, sizeof *kernel);
 
     *kernel = (struct kernel){.import = import, .start = INT64_MIN, .all_cpus_start = INT64_MIN};
+    sched_init(&kernel->sched, import->trace);
     return kernel;
 }
 
@@ -39,7 +39,7 @@ void kernel_use_user_device_numbers(struct kernel *kernel)
 
 void kernel_set_state_letters(struct kernel *kernel, struct bytes letters, uint64_t preempted)
 {
-    kernel->state_bits = state_bits_of_letters(letters, preempted);
+    kernel->sched.state_bits = state_bits_of_letters(letters, preempted);
 }
 
 static void open_families(struct kernel *kernel)
@@ -70,6 +70,7 @@ void kernel_free(struct kernel *kernel)
         binding_free(&kernel->bindings.items[i]);
     free(kernel->family_states);
     vector_free(&kernel->bindings);
+    sched_free(&kernel->sched);
     companions_free(&kernel->companions);
     vector_free(&kernel->cells);
     buffer_free(&kernel->text);
@@ -81,6 +82,7 @@ static void lose_events(struct kernel *kernel, int64_t ts, const struct kernel_e
 {
     struct trace *trace = kernel->import->trace;
 
+    sched_lose(&kernel->sched, record->cpu);
     stats_set_indexed(trace, &cpu_lost_events, record->cpu, 1);
     if (record->value_count && record->values[0] > 0)
         stats_add_indexed(trace, &lost_event_count, record->cpu, MIN_OF(record->values[0], UINT32_MAX));
@@ -89,28 +91,40 @@ static void lose_events(struct kernel *kernel, int64_t ts, const struct kernel_e
             event_families[i]->events_lost(kernel->family_states[i], kernel->import, record->cpu, ts);
 }
 
-/* A type that describes itself in each event can gain fields at any time. */
-static const struct binding *binding_for(struct kernel *kernel, uint32_t number, struct event_type *type)
+const struct binding *intake_bind(struct kernel *kernel, uint32_t type)
 {
-    struct binding *binding = vector_slot(&kernel->bindings, number);
+    struct trace *trace = kernel->import->trace;
+    struct binding *binding = vector_slot(&kernel->bindings, type);
 
-    if (binding->is_made && binding->field_count == type->fields.count)
-        return binding;
     if (!kernel->family_states)
         open_families(kernel);
-    binding_make(binding, kernel->import->trace, type, kernel->family_states);
-    *vector_slot(&kernel->cells, type->fields.count) = CELL_NULL;
+    binding_make(binding, trace, &trace->event_fields.types.items[type], kernel->family_states);
+    *vector_slot(&kernel->cells, binding->field_count) = CELL_NULL;
     kernel->cells.items[0] = CELL_NULL;
     return binding;
 }
 
-static int64_t *read_cells(struct kernel *kernel, const struct binding *binding,
-                           const struct kernel_event *record)
+/* A type that describes itself in each event can gain fields at any time. */
+static inline const struct binding *binding_for(struct kernel *kernel, uint32_t number,
+                                                const struct event_type *type)
+{
+    if (number < kernel->bindings.count) {
+        const struct binding *binding = &kernel->bindings.items[number];
+
+        if (binding->is_made && binding->field_count == type->fields.count)
+            return binding;
+    }
+    return intake_bind(kernel, number);
+}
+
+static inline int64_t *read_cells(struct kernel *kernel, const struct binding *binding,
+                                  const struct kernel_event *record)
 {
     int64_t *cells = kernel->cells.items + 1;
     const uint8_t *text = (const uint8_t *)&record->values[record->value_count];
+    const size_t count = binding->field_count;
 
-    for (size_t i = 0; i < binding->field_count; i++)
+    for (size_t i = 0; i < count; i++)
         cells[i] = i < record->value_count ? record->values[i] : CELL_NULL;
     for (size_t i = 0; i < binding->text_fields.count; i++) {
         int64_t *cell = &cells[binding->text_fields.items[i]];
@@ -125,33 +139,33 @@ static int64_t *read_cells(struct kernel *kernel, const struct binding *binding,
     return cells;
 }
 
-static void identify_emitter(struct processes *processes, const struct kernel_event *record)
+/* Takes in what the record says of its thread. Where nobody can be named, the tid is -1. */
+static int64_t emitter_of(struct kernel *kernel, const struct kernel_event *record)
 {
+    struct processes *processes = kernel->import->processes;
+
+    if (record->tid == KERNEL_TID_ON_CPU) {
+        const struct occupant *occupant = sched_occupant(&kernel->sched, record->cpu);
+        return occupant->is_known ? occupant->task.tid : -1;
+    }
     const uint32_t utid = record->tgid ? processes_thread_in(processes, record->tid, record->tgid)
                                        : processes_thread(processes, record->tid);
 
     processes_name_thread(processes, utid, record->comm, THREAD_NAME_FTRACE);
+    return record->tid;
 }
 
-static void store(struct event *event, struct event_type *type)
+static inline void store(struct event *event, struct event_type *type)
 {
     struct trace *trace = event->import->trace;
-    struct ftrace_event_table *table = &trace->ftrace_event;
-    const uint32_t row = row_add(&table->rows);
-    const uint32_t field_row = row_add(&type->rows);
     struct event_field *fields = type->fields.items;
     const size_t field_count = type->fields.count;
     const int64_t *cells = event->cells;
 
-    event->row = row;
-    cpus_include(trace, event->cpu);
-    column_set(&table->ts, row, event->ts);
-    column_set(&table->name, row, type->name);
-    column_set(&table->cpu, row, event->cpu);
-    column_set(&table->utid, row, event->utid);
-    column_set(&table->field_row, row, field_row);
-    if (event->flags != KERNEL_FLAGS_UNKNOWN)
-        column_set(&table->common_flags, row, event->flags);
+    event->row = trace->ftrace_event.rows;
+    const uint32_t field_row =
+        intake_add_row(trace, type, &(struct event_row){event->ts, event->cpu, event->utid, event->flags});
+
     for (size_t i = 0; i < field_count; i++)
         if (cells[i] != CELL_NULL)
             column_set(&fields[i].values, field_row, cells[i]);
@@ -168,6 +182,21 @@ static void note_ids(const struct event *event, const struct binding *binding, c
     }
 }
 
+static inline void interpret(struct event *event, const struct binding *binding,
+                             const struct event_type *type)
+{
+    const size_t rule_count = event->ts >= event->kernel->all_cpus_start ? binding->rules.count : 0;
+    const bool has_ids = binding->id_fields.count;
+    const bool frees_ids = has_ids && rule_count && event->bound->rule->frees_ids;
+
+    if (frees_ids)
+        note_ids(event, binding, type);
+    for (size_t i = 0; i < rule_count; i++, event->bound++)
+        event->bound->rule->apply(event);
+    if (has_ids && !frees_ids)
+        note_ids(event, binding, type);
+}
+
 static void add_event(void *context, int64_t ts, const void *bytes, size_t size)
 {
     struct kernel *kernel = context;
@@ -178,38 +207,25 @@ static void add_event(void *context, int64_t ts, const void *bytes, size_t size)
         lose_events(kernel, ts, record);
         return;
     }
-    if (ts < kernel->start) {
-        kernel->events_before_start++;
+    if (intake_skips(kernel, ts))
         return;
-    }
     struct event_type *type = &kernel->import->trace->event_fields.types.items[record->type];
     const struct binding *binding = binding_for(kernel, record->type, type);
-    const size_t rule_count = binding->rules.count;
+    const bool is_bare_tid = !record->tgid && !record->comm && record->tid != KERNEL_TID_ON_CPU;
     struct event event = {.kernel = kernel,
                           .import = kernel->import,
                           .bound = binding->rules.items,
                           .cells = read_cells(kernel, binding, record),
                           .ts = ts,
                           .cpu = record->cpu,
-                          .tid = record->tid,
-                          .utid = ROW_NONE,
+                          .tid = is_bare_tid ? record->tid : emitter_of(kernel, record),
                           .flags = record->flags};
 
-    if (record->tgid || record->comm)
-        identify_emitter(event.import->processes, record);
-    if (rule_count && event.bound->rule->prepare && !event.bound->rule->prepare(&event))
-        return;
-    if (event.utid == ROW_NONE)
-        event.utid = processes_thread(event.import->processes, event.tid);
+    if (binding->rules.count && event.bound->rule->prepare)
+        event.bound->rule->prepare(&event);
+    event.utid = processes_thread(event.import->processes, event.tid);
     store(&event, type);
-    const bool frees_ids = rule_count && event.bound->rule->frees_ids;
-
-    if (frees_ids)
-        note_ids(&event, binding, type);
-    for (size_t i = 0; i < rule_count && ts >= kernel->all_cpus_start; i++, event.bound++)
-        event.bound->rule->apply(&event);
-    if (!frees_ids)
-        note_ids(&event, binding, type);
+    interpret(&event, binding, type);
 }
 
 void kernel_add_event(struct kernel *kernel, int64_t ts, const struct kernel_event *record)

@@ -8,7 +8,7 @@
 #include "importers/common/import.h"
 
 #define KERNEL_FLAGS_UNKNOWN UINT16_MAX
-/* For a compact scheduling event, which does not say who emitted it: whoever last got the CPU. */
+/* For an event that does not say who emitted it: whoever last got the CPU. */
 #define KERNEL_TID_ON_CPU INT32_MIN
 
 /* A sorter record. After `values` come the bytes of its inline texts, in order. */

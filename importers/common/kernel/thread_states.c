@@ -50,8 +50,6 @@ static inline uint32_t begin_state(struct thread_states *states, struct present_
 
 void thread_states_run(struct thread_states *states, int64_t ts, uint32_t utid, uint32_t cpu)
 {
-    if (utid == IDLE_UTID)
-        return;
     struct present_state *thread = vector_slot(&states->threads, utid);
 
     end_state(states, thread, ts);
@@ -61,8 +59,6 @@ void thread_states_run(struct thread_states *states, int64_t ts, uint32_t utid, 
 
 void thread_states_stop(struct thread_states *states, int64_t ts, uint32_t utid, string_id state)
 {
-    if (utid == IDLE_UTID)
-        return;
     struct present_state *thread = vector_slot(&states->threads, utid);
 
     if (thread->state == states->running)
@@ -74,22 +70,23 @@ void thread_states_stop(struct thread_states *states, int64_t ts, uint32_t utid,
     }
 }
 
-void thread_states_wake(struct thread_states *states, const struct wake_up *wake_up)
+void thread_states_wake(struct thread_states *states, int64_t ts, uint32_t utid, uint32_t waker_utid,
+                        int64_t irq_context)
 {
     struct thread_state_table *table = states->table;
-    struct present_state *thread = vector_slot(&states->threads, wake_up->utid);
+    struct present_state *thread = vector_slot(&states->threads, utid);
 
     /* R+ is not among these: the kernel wakes a preempted thread only if it was on its way to sleep. */
-    if (wake_up->utid == IDLE_UTID || thread->state == states->running || thread->state == states->runnable)
+    if (thread->state == states->running || thread->state == states->runnable)
         return;
-    end_state(states, thread, wake_up->ts);
-    const uint32_t row = begin_state(states, thread, wake_up->ts, wake_up->utid, states->runnable);
+    end_state(states, thread, ts);
+    const uint32_t row = begin_state(states, thread, ts, utid, states->runnable);
 
-    column_set(&table->waker_utid, row, wake_up->waker_utid);
-    if (wake_up->irq_context != CELL_NULL)
-        column_set(&table->irq_context, row, wake_up->irq_context);
-    if (thread_states_present(states, wake_up->waker_utid) == states->running)
-        column_set(&table->waker_id, row, states->threads.items[wake_up->waker_utid].row);
+    column_set(&table->waker_utid, row, waker_utid);
+    if (irq_context != CELL_NULL)
+        column_set(&table->irq_context, row, irq_context);
+    if (thread_states_present(states, waker_utid) == states->running)
+        column_set(&table->waker_id, row, states->threads.items[waker_utid].row);
 }
 
 void thread_states_explain(struct thread_states *states, uint32_t utid, bool io_wait, string_id function)

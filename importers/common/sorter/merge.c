@@ -93,6 +93,18 @@ static bool next_chunk(struct merge *merge, struct run *run)
     return true;
 }
 
+/* Whether the first run's next record has the time of the runner-up's, which must not overtake it. */
+static inline bool ties_with_another_stream(const struct merge *merge, const struct run *run)
+{
+    const struct heap_entry *heap = merge->heap.items;
+    const size_t count = merge->heap.count;
+
+    if (count < 2 || (heap[1].ts != run->next.ts && heap[count > 2 ? 2 : 1].ts != run->next.ts))
+        return false;
+    const struct heap_entry *second = count > 2 && comes_before(&heap[2], &heap[1]) ? &heap[2] : &heap[1];
+    return second->ts == run->next.ts && second->run->stream != run->stream && !second->run->stream->deferred;
+}
+
 static inline void drop_earliest_record(struct merge *merge)
 {
     struct run *run = merge->heap.items[0].run;
@@ -105,7 +117,10 @@ static inline void drop_earliest_record(struct merge *merge)
         heap_replace_first(merge, merge->heap.items[--merge->heap.count]);
         return;
     }
-    heap_replace_first(merge, (struct heap_entry){run->next.ts, run->order, run});
+    if (run->stream->keeps_turn && ties_with_another_stream(merge, run))
+        merge->heap.items[0].ts = run->next.ts;
+    else
+        heap_replace_first(merge, (struct heap_entry){run->next.ts, run->order, run});
 }
 
 static void expand_earliest_record(struct merge *merge)

@@ -5,7 +5,9 @@
 #include "importers/common/sorter/merge.h"
 
 enum {
-    BATCHES = 8
+    BATCHES = 8,
+    /* A batch starts out in the other core's cache. */
+    PREFETCH_DISTANCE = 1024
 };
 
 struct batch {
@@ -77,6 +79,7 @@ static const struct record_sink *handle_entries(struct bytes entries, const stru
     for (size_t at = 0; at < entries.size;) {
         const struct batch_entry *entry = (const void *)(entries.data + at);
 
+        __builtin_prefetch((const void *)((uintptr_t)entry + PREFETCH_DISTANCE));
         if (holding && holding != entry->sink)
             holding->pause(holding->context);
         holding = entry->sink->pause ? entry->sink : NULL;

@@ -35,6 +35,9 @@ struct stream *sorter_add_deferred_stream(struct sorter *sorter, record_handler 
  */
 void stream_on_pause(struct stream *stream, void (*pause)(void *context));
 
+/* Among records of one time, the stream goes on first if the record before them was its own. */
+void stream_keep_turn(struct stream *stream);
+
 /* Copies `head` and then `tail` as one record. One whose time is not valid (model/time.h) is only counted. */
 void stream_push_parts(struct stream *stream, int64_t ts, struct bytes head, struct bytes tail);
 void stream_push(struct stream *stream, int64_t ts, const void *record, size_t size);

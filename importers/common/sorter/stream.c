@@ -75,6 +75,11 @@ void stream_on_pause(struct stream *stream, void (*pause)(void *context))
     stream->sink.pause = pause;
 }
 
+void stream_keep_turn(struct stream *stream)
+{
+    stream->keeps_turn = true;
+}
+
 uint64_t sorter_pushed(const struct sorter *sorter)
 {
     return sorter->pushed;

@@ -43,7 +43,7 @@ struct stream {
     uint8_t padding[CACHE_LINE_SIZE];
     struct record_sink sink;
     struct sorter *sorter;
-    bool deferred;
+    bool deferred, keeps_turn;
     uint32_t number;
 
     struct buffer gathered; /* records that are not in a chunk yet */

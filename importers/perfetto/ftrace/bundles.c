@@ -1,5 +1,6 @@
 #include "importers/perfetto/ftrace/bundles.h"
 
+#include "importers/common/kernel/compact.h"
 #include "importers/perfetto/ftrace/decoder.h"
 #include "importers/perfetto/ftrace/described_events.h"
 
@@ -20,8 +21,10 @@ struct bundles {
     struct import *import;
     struct perfetto_reader *reader;
     struct stream *losses, *batches;
-    VECTOR(bool) has_begun; /* by CPU */
+    VECTOR(struct stream *) events; /* by CPU */
+    VECTOR(bool) has_begun;         /* likewise */
     int64_t all_cpus_start;
+    bool has_wakings;
     comm_table comms;
     struct buffer head;
     struct decoder decoder;
@@ -66,12 +69,11 @@ struct bundles *bundles_new(struct import *import, struct perfetto_reader *reade
     decoder->trace = import->trace;
     layouts_add_families(&decoder->layouts, import->trace);
     kernel_use_user_device_numbers(import->kernel);
-    /* Within one nanosecond a thread acts, then leaves the CPU, and only then can be woken. */
+    /* Within one nanosecond, a thread leaves its CPU before it is woken. */
     bundles->losses = kernel_add_stream(import->kernel);
-    decoder->events = kernel_add_stream(import->kernel);
+    decoder->switches = compact_add_switch_stream(import->kernel);
+    decoder->wakings = compact_add_waking_stream(import->kernel);
     decoder->described_events = described_add_stream(import);
-    decoder->switches = kernel_add_stream(import->kernel);
-    decoder->wakings = kernel_add_stream(import->kernel);
     bundles->batches = sorter_add_deferred_stream(import->sorter, decode_batch, decoder);
     return bundles;
 }
@@ -83,6 +85,7 @@ void bundles_free(struct bundles *bundles)
     layouts_free(&bundles->decoder.layouts);
     buffer_free(&bundles->decoder.texts);
     buffer_free(&bundles->decoder.described);
+    vector_free(&bundles->events);
     vector_free(&bundles->has_begun);
     vector_free(&bundles->comms);
     buffer_free(&bundles->head);
@@ -97,8 +100,11 @@ int64_t bundles_all_cpus_start(const struct bundles *bundles)
 static inline void survey_event(struct survey *survey, struct bytes event)
 {
     for (struct wire_field field; wire_next(&event, &field);) {
-        if (field.number == EVENT_TIME)
+        if (field.number == EVENT_TIME) {
             range_include(&survey->range, field.value);
+            if (survey->has_wakings)
+                return;
+        }
         survey->has_wakings |= field.number == EVENT_SCHED_WAKING;
     }
 }
@@ -136,6 +142,17 @@ static uint32_t read_clock(struct bundles *bundles, const struct survey *survey)
         perfetto_relate_to_boot_time(bundles->reader, id, (int64_t)reading->value,
                                      (int64_t)boot_reading->value);
     return id;
+}
+
+/* Events of one time on different CPUs have no true order. They get Perfetto's: the CPU whose turn it is goes
+ * on, and then the lowest. */
+static struct stream *stream_of_cpu(struct bundles *bundles, uint32_t cpu)
+{
+    while (bundles->events.count <= cpu) {
+        vector_push(&bundles->events, kernel_add_stream(bundles->import->kernel));
+        stream_keep_turn(*vector_last(&bundles->events));
+    }
+    return bundles->events.items[cpu];
 }
 
 static void note_first_bundle(struct bundles *bundles, const struct bundle *bundle,
@@ -189,7 +206,7 @@ static void push_batch(struct bundles *bundles, int64_t ts, const struct bundle 
 
 bool bundles_read(struct bundles *bundles, const struct packet *packet, struct bytes encoded)
 {
-    struct survey survey = {.range = {INT64_MAX, INT64_MIN}};
+    struct survey survey = {.range = {INT64_MAX, INT64_MIN}, .has_wakings = bundles->has_wakings};
     const bool is_whole = survey_bundle(bundles, encoded, &survey);
     const struct wire_field *cpu = &survey.singles[BUNDLE_CPU];
     int64_t ts = packet->ts;
@@ -201,9 +218,11 @@ bool bundles_read(struct bundles *bundles, const struct packet *packet, struct b
     struct bundle bundle = {
         .sequence = *packet->sequence, .cpu = (uint32_t)cpu->value, .clock_id = read_clock(bundles, &survey)};
 
+    bundle.events = stream_of_cpu(bundles, bundle.cpu);
     note_first_bundle(bundles, &bundle, &survey);
     if (survey.range.first <= survey.range.last && !place_in_time(bundles, &bundle, &survey, &ts))
         return is_whole;
+    bundles->has_wakings = survey.has_wakings;
     if (survey.has_wakings)
         kernel_expect_waking(bundles->import->kernel);
     if (survey.singles[BUNDLE_LOST_EVENTS].value) {

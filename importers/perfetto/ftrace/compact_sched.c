@@ -1,4 +1,5 @@
 /* Context switches and wake-ups in their compact form: one packed array for each field. */
+#include "importers/common/kernel/compact.h"
 #include "importers/perfetto/ftrace/decoder.h"
 
 static const struct stat_info damaged = {
@@ -19,32 +20,6 @@ enum compact_field {
     WAKING_COMM,
     WAKING_FLAGS,
     COMPACT_FIELDS
-};
-
-/* The places of the plain events' fields, which are in the order of their numbers. */
-enum switch_place {
-    PREV_COMM,
-    PREV_PID,
-    PREV_PRIO,
-    PREV_STATE,
-    NEXT_COMM,
-    NEXT_PID,
-    NEXT_PRIO,
-    SWITCH_PLACES
-};
-
-enum waking_place {
-    COMM,
-    PID,
-    PRIO,
-    SUCCESS,
-    TARGET_CPU,
-    WAKING_PLACES
-};
-
-union record {
-    struct kernel_event event;
-    uint8_t room[sizeof(struct kernel_event) + SWITCH_PLACES * sizeof(int64_t)];
 };
 
 struct compact {
@@ -83,7 +58,7 @@ void find_end_of_compact_sched(struct bytes encoded, struct reading_range *range
             range_include(range, reading += step);
 }
 
-static inline bool take_int32(struct bytes *array, int64_t *value)
+static inline bool take_int32(struct bytes *array, int32_t *value)
 {
     uint64_t taken;
 
@@ -93,27 +68,25 @@ static inline bool take_int32(struct bytes *array, int64_t *value)
     return true;
 }
 
-static inline bool take_comm(const struct compact *compact, struct bytes *array, int64_t *comm)
+struct task_arrays {
+    struct bytes tids, priorities, comms;
+};
+
+static inline bool take_task(const struct compact *compact, struct task_arrays *arrays,
+                             struct compact_task *task)
 {
     uint64_t index;
 
-    if (!varint_take(array, &index) || index >= compact->comm_count)
+    if (!take_int32(&arrays->tids, &task->tid) || !take_int32(&arrays->priorities, &task->priority) ||
+        !varint_take(&arrays->comms, &index) || index >= compact->comm_count)
         return false;
-    *comm = compact->comms[index];
+    task->comm = compact->comms[index];
     return true;
 }
 
-static struct kernel_event *start_record(union record *record, const struct decoder *decoder,
-                                         const struct bundle *bundle, uint32_t number, uint16_t places)
+static bool has_tasks_left(const struct task_arrays *arrays)
 {
-    record->event = (struct kernel_event){.type = layouts_find(&decoder->layouts, number)->type,
-                                          .cpu = bundle->cpu,
-                                          .tid = KERNEL_TID_ON_CPU,
-                                          .flags = KERNEL_FLAGS_UNKNOWN,
-                                          .value_count = places};
-    for (size_t i = 0; i < places; i++)
-        record->event.values[i] = CELL_NULL;
-    return &record->event;
+    return arrays->tids.size || arrays->priorities.size || arrays->comms.size;
 }
 
 /* These return whether all the arrays ended together. */
@@ -121,48 +94,40 @@ static struct kernel_event *start_record(union record *record, const struct deco
 static bool decode_switches(struct decoder *decoder, const struct bundle *bundle,
                             const struct compact *compact)
 {
-    struct bytes times = compact->arrays[SWITCH_TIME];
-    struct bytes states = compact->arrays[SWITCH_PREV_STATE];
-    struct bytes pids = compact->arrays[SWITCH_NEXT_PID];
-    struct bytes priorities = compact->arrays[SWITCH_NEXT_PRIO];
-    struct bytes comms = compact->arrays[SWITCH_NEXT_COMM];
-    union record record;
-    struct kernel_event *event = start_record(&record, decoder, bundle, EVENT_SCHED_SWITCH, SWITCH_PLACES);
+    const struct bytes *arrays = compact->arrays;
+    struct bytes times = arrays[SWITCH_TIME];
+    struct bytes states = arrays[SWITCH_PREV_STATE];
+    struct task_arrays tasks = {arrays[SWITCH_NEXT_PID], arrays[SWITCH_NEXT_PRIO], arrays[SWITCH_NEXT_COMM]};
+    struct compact_switch record = {.cpu = bundle->cpu};
 
     for (uint64_t reading = 0, step, state; varint_take(&times, &step);) {
-        if (!varint_take(&states, &state) || !take_int32(&pids, &event->values[NEXT_PID]) ||
-            !take_int32(&priorities, &event->values[NEXT_PRIO]) ||
-            !take_comm(compact, &comms, &event->values[NEXT_COMM]))
+        if (!varint_take(&states, &state) || !take_task(compact, &tasks, &record.next))
             return false;
-        event->values[PREV_STATE] = (int64_t)state;
+        record.prev_state = (int64_t)state;
         reading += step;
-        stream_push(decoder->switches, bundle_time(bundle, reading), event, kernel_event_size(SWITCH_PLACES));
+        stream_push(decoder->switches, bundle_time(bundle, reading), &record, sizeof record);
     }
-    return !times.size && !states.size && !pids.size && !priorities.size && !comms.size;
+    return !times.size && !states.size && !has_tasks_left(&tasks);
 }
 
 static bool decode_wakings(struct decoder *decoder, const struct bundle *bundle,
                            const struct compact *compact)
 {
-    struct bytes times = compact->arrays[WAKING_TIME];
-    struct bytes pids = compact->arrays[WAKING_PID];
-    struct bytes cpus = compact->arrays[WAKING_TARGET_CPU];
-    struct bytes priorities = compact->arrays[WAKING_PRIO];
-    struct bytes comms = compact->arrays[WAKING_COMM];
-    struct bytes all_flags = compact->arrays[WAKING_FLAGS]; /* older recorders give none */
-    union record record;
-    struct kernel_event *event = start_record(&record, decoder, bundle, EVENT_SCHED_WAKING, WAKING_PLACES);
+    const struct bytes *arrays = compact->arrays;
+    struct bytes times = arrays[WAKING_TIME];
+    struct bytes cpus = arrays[WAKING_TARGET_CPU];
+    struct bytes all_flags = arrays[WAKING_FLAGS]; /* older recorders give none */
+    struct task_arrays tasks = {arrays[WAKING_PID], arrays[WAKING_PRIO], arrays[WAKING_COMM]};
+    struct compact_waking record = {.cpu = bundle->cpu};
 
     for (uint64_t reading = 0, step, flags; varint_take(&times, &step);) {
-        if (!take_int32(&pids, &event->values[PID]) || !take_int32(&cpus, &event->values[TARGET_CPU]) ||
-            !take_int32(&priorities, &event->values[PRIO]) ||
-            !take_comm(compact, &comms, &event->values[COMM]))
+        if (!take_int32(&cpus, &record.target_cpu) || !take_task(compact, &tasks, &record.woken))
             return false;
-        event->flags = varint_take(&all_flags, &flags) ? (uint8_t)flags : KERNEL_FLAGS_UNKNOWN;
+        record.flags = varint_take(&all_flags, &flags) ? (uint8_t)flags : KERNEL_FLAGS_UNKNOWN;
         reading += step;
-        stream_push(decoder->wakings, bundle_time(bundle, reading), event, kernel_event_size(WAKING_PLACES));
+        stream_push(decoder->wakings, bundle_time(bundle, reading), &record, sizeof record);
     }
-    return !times.size && !pids.size && !cpus.size && !priorities.size && !comms.size;
+    return !times.size && !cpus.size && !has_tasks_left(&tasks);
 }
 
 void decode_compact_sched(struct decoder *decoder, const struct bundle *bundle, struct bytes encoded,

@@ -22,7 +22,6 @@ enum bundle_field {
 enum event_field_number {
     EVENT_TIME = 1,
     EVENT_TID = 2,
-    EVENT_SCHED_SWITCH = 4,
     EVENT_FLAGS = 5,
     EVENT_SCHED_WAKING = 20,
     EVENT_GENERIC = 327,
@@ -30,6 +29,7 @@ enum event_field_number {
 
 struct bundle {
     struct sequence sequence; /* as it was at the bundle, for kernel symbols */
+    struct stream *events;    /* its CPU's */
     uint32_t cpu;
     uint32_t clock_id;
     /* The trace's time less the clock's reading. If that changes within the bundle, `converter` is set
@@ -41,7 +41,7 @@ struct bundle {
 struct decoder {
     struct trace *trace; /* for stats only */
     struct layouts layouts;
-    struct stream *events, *described_events, *wakings, *switches;
+    struct stream *described_events, *switches, *wakings;
     struct buffer texts, described;
 };
 

@@ -51,7 +51,8 @@ static void set_start(void *module)
 
     /* Recorders that do not note the kernel's version write all of the scheduler's flags, as 4.4 did. */
     if (metadata_find(trace, "system_release") == ROW_NONE)
-        kernel_set_state_letters(ftrace->import->kernel, BYTES_LITERAL("SDTtXZxKWPN"), 0x100 | 0x800 | 0x1000);
+        kernel_set_state_letters(ftrace->import->kernel, BYTES_LITERAL("SDTtXZxKWPN"),
+                                 0x100 | 0x800 | 0x1000);
     if (all_cpus_start != INT64_MIN)
         metadata_set_integer(trace, METADATA_SINGLE, "ftrace_latest_data_start_ns", all_cpus_start);
     kernel_set_start(ftrace->import->kernel,

@@ -122,14 +122,14 @@ static void push_with_names(struct decoder *decoder, int64_t ts, struct decoded 
     push_described(decoder, ts, &decoded->event, buffer_bytes(&decoder->described));
 }
 
-static void push_decoded(struct decoder *decoder, int64_t ts, const struct decoded *decoded,
-                         const struct layout *layout)
+static void push_decoded(struct decoder *decoder, struct stream *events, int64_t ts,
+                         const struct decoded *decoded, const struct layout *layout)
 {
     decoder->texts.size = 0;
     for (size_t i = 0; decoded->has_text && i < layout->place_count; i++)
         if (holds_text(decoded, layout, i))
             buffer_add(&decoder->texts, decoded->texts[i]);
-    stream_push_parts(decoder->events, ts, bytes_of(&decoded->event, kernel_event_size(layout->place_count)),
+    stream_push_parts(events, ts, bytes_of(&decoded->event, kernel_event_size(layout->place_count)),
                       buffer_bytes(&decoder->texts));
 }
 
@@ -171,7 +171,7 @@ static bool decode_content(struct decoder *decoder, const struct bundle *bundle,
     if (decoded->has_unknown_fields || layout == &numbered)
         push_with_names(decoder, ts, decoded, layout);
     else
-        push_decoded(decoder, ts, decoded, layout);
+        push_decoded(decoder, bundle->events, ts, decoded, layout);
     return true;
 }
 
@@ -185,7 +185,7 @@ void decode_plain_event(struct decoder *decoder, const struct bundle *bundle, st
     decoded.event = (struct kernel_event){.cpu = bundle->cpu, .flags = KERNEL_FLAGS_UNKNOWN};
     for (struct wire_field field; wire_next(&encoded, &field);) {
         if (field.number == EVENT_TIME) {
-            reading = field.value;
+            reading = has_time ? reading : field.value; /* the survey went by the first */
             has_time = true;
         } else if (field.number == EVENT_TID) {
             decoded.event.tid = MAX_OF((int32_t)field.value, KERNEL_TID_ON_CPU + 1);
