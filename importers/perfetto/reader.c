@@ -29,13 +29,15 @@ enum {
     /* Ours, for the fields that say such things. */
     FLAG_DROPPED = 4,
     FLAG_FIRST = 8,
+    FLAG_HAS_INTERNED_DATA = 16,
+    FLAG_HAS_DEFAULTS = 32,
+    FLAG_HAS_SNAPSHOT = 64,
 };
 
 struct envelope {
     struct packet packet;
     uint32_t clock_id, machine_id, flags;
     uint32_t content_count;
-    struct bytes interned_data, defaults, snapshot;
     struct wire_field content; /* the last, if there are several */
 };
 
@@ -90,11 +92,17 @@ static inline void read_number(struct envelope *envelope, uint32_t number, uint6
     }
 }
 
-static inline bool open_envelope(struct envelope *envelope, struct bytes bytes, uint64_t offset)
+__attribute__((always_inline)) static inline bool open_envelope(struct envelope *envelope, struct bytes bytes,
+                                                                uint64_t offset)
 {
-    envelope->packet = (struct packet){.bytes = bytes, .offset = offset};
+    /* One by one: clearing the whole struct becomes a string instruction, which is slow for so few bytes. */
+    envelope->packet.bytes = bytes;
+    envelope->packet.offset = offset;
+    envelope->packet.has_ts = false;
+    envelope->packet.reading = 0;
+    envelope->packet.sequence_id = 0;
+    envelope->packet.trusted_pid = 0;
     envelope->clock_id = envelope->machine_id = envelope->flags = envelope->content_count = 0;
-    envelope->interned_data = envelope->defaults = envelope->snapshot = bytes_of(NULL, 0);
     envelope->content.number = 0;
     for (struct wire_field field; wire_next(&bytes, &field);) {
         if (field.type != WIRE_BYTES) {
@@ -103,11 +111,11 @@ static inline bool open_envelope(struct envelope *envelope, struct bytes bytes, 
             envelope->content = field;
             envelope->content_count++;
         } else if (field.number == PACKET_INTERNED_DATA) {
-            envelope->interned_data = field.bytes;
+            envelope->flags |= FLAG_HAS_INTERNED_DATA;
         } else if (field.number == PACKET_DEFAULTS) {
-            envelope->defaults = field.bytes;
+            envelope->flags |= FLAG_HAS_DEFAULTS;
         } else if (field.number == PACKET_CLOCK_SNAPSHOT) {
-            envelope->snapshot = field.bytes;
+            envelope->flags |= FLAG_HAS_SNAPSHOT;
         }
     }
     return !bytes.size;
@@ -127,16 +135,21 @@ static bool read_defaults(struct perfetto_reader *reader, struct sequence *seque
     return !defaults.size;
 }
 
-/* A writer may merge several InternedData messages into a packet by repeating the field. */
-static bool read_interned_data(struct perfetto_reader *reader, const struct packet *packet)
+static void read_state(struct perfetto_reader *reader, const struct packet *packet)
 {
     struct bytes rest = packet->bytes;
     bool whole = true;
 
-    for (struct wire_field field; wire_next(&rest, &field);)
+    for (struct wire_field field; wire_next(&rest, &field);) {
         if (field.number == PACKET_INTERNED_DATA)
             whole &= sequences_intern(&reader->sequences, packet->sequence, field.bytes);
-    return whole;
+        else if (field.number == PACKET_DEFAULTS)
+            whole &= read_defaults(reader, packet->sequence, field.bytes);
+        else if (field.number == PACKET_CLOCK_SNAPSHOT)
+            reader_add_snapshot(reader, packet, field.bytes);
+    }
+    if (!whole)
+        perfetto_count_damage(reader, packet, 0);
 }
 
 static inline void update_sequence(struct perfetto_reader *reader, struct envelope *envelope)
@@ -153,11 +166,8 @@ static inline void update_sequence(struct perfetto_reader *reader, struct envelo
     }
     if (envelope->flags & FLAG_STATE_CLEARED)
         sequences_clear_state(&reader->sequences, sequence);
-    if ((envelope->defaults.data && !read_defaults(reader, sequence, envelope->defaults)) ||
-        (envelope->interned_data.data && !read_interned_data(reader, &envelope->packet)))
-        perfetto_count_damage(reader, &envelope->packet, 0);
-    if (envelope->snapshot.data)
-        reader_add_snapshot(reader, &envelope->packet, envelope->snapshot);
+    if (envelope->flags & (FLAG_HAS_INTERNED_DATA | FLAG_HAS_DEFAULTS | FLAG_HAS_SNAPSHOT))
+        read_state(reader, &envelope->packet);
 }
 
 static inline void route_field(struct perfetto_reader *reader, const struct packet *packet,
@@ -210,7 +220,8 @@ static bool is_timeless(uint32_t field)
 }
 
 /* False if the packet's clock is not known, or not yet. */
-static inline bool deliver(struct perfetto_reader *reader, struct envelope *envelope)
+__attribute__((always_inline)) static inline bool deliver(struct perfetto_reader *reader,
+                                                          struct envelope *envelope)
 {
     struct packet *packet = &envelope->packet;
     struct clock *clock = packet->has_ts ? clock_of(reader, envelope) : NULL;
@@ -226,8 +237,7 @@ static inline bool deliver(struct perfetto_reader *reader, struct envelope *enve
         if (!is_placed)
             return false;
         reader->has_times |= packet->has_ts && packet->reading;
-        if (packet->ts > reader->latest_ts)
-            perfetto_note_time(reader, packet->ts);
+        perfetto_note_time(reader, packet->ts);
     }
     route_content(reader, envelope);
     return true;
@@ -235,7 +245,7 @@ static inline bool deliver(struct perfetto_reader *reader, struct envelope *enve
 
 static inline bool is_from_first_machine(struct perfetto_reader *reader, const struct envelope *envelope)
 {
-    if (!envelope->content_count && !envelope->snapshot.data && !envelope->machine_id)
+    if (!envelope->content_count && !(envelope->flags & FLAG_HAS_SNAPSHOT) && !envelope->machine_id)
         return true;
     if (!reader->knows_machine) {
         reader->knows_machine = true;
@@ -264,7 +274,7 @@ static inline void read_packet(struct perfetto_reader *reader, struct bytes byte
         return;
     }
     update_sequence(reader, &envelope);
-    if (envelope.snapshot.data && !envelope.content_count)
+    if (envelope.flags & FLAG_HAS_SNAPSHOT && !envelope.content_count)
         return;
     if (envelope.flags & FLAG_NEEDS_STATE && envelope.packet.sequence->state_lost)
         stats_add(trace, &lost_state, 1);

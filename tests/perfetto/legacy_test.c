@@ -46,6 +46,7 @@ static void async_operations_are_matched_by_id_and_scope(void **state)
         "SELECT s.ts, s.dur, s.depth, t.name, t.upid NOT NULL FROM slice s JOIN track t ON t.id = s.track_id"
         " ORDER BY s.id",
         "1|4|0|load|0\n2|5|0|load|1\n3|0|1|load|0\n4|-1|0|load|0\n8|2|0|old|0\n9|0|1|old|0");
+    assert_query(trace, "SELECT DISTINCT extract_arg(arg_set_id, 'legacy_trace_source_id') FROM slice", "1");
     assert_int_equal(stat_value(trace, "track_event_parser_errors"), 1);
     trace_free(trace);
 }

@@ -66,6 +66,26 @@ static bool add_packed_items(struct track_events *module, struct event_parts *pa
     return !values.packed.size;
 }
 
+/* Fields of one use nearly always lie together, and then need no copy. */
+static inline void gather(struct bytes *gathered, struct buffer *copy, const uint8_t *start,
+                          const uint8_t *end)
+{
+    const struct bytes field = bytes_of(start, (size_t)(end - start));
+
+    if (!gathered->size) {
+        *gathered = field;
+    } else if (gathered->data != copy->data && gathered->data + gathered->size == start) {
+        gathered->size += field.size;
+    } else {
+        if (gathered->data != copy->data) {
+            copy->size = 0;
+            buffer_add(copy, *gathered);
+        }
+        buffer_add(copy, field);
+        *gathered = buffer_bytes(copy);
+    }
+}
+
 bool split_event(struct track_events *module, struct bytes encoded, struct event_parts *parts)
 {
     uint64_t present = 0;
@@ -73,7 +93,8 @@ bool split_event(struct track_events *module, struct bytes encoded, struct event
 
     parts->wholes.count = parts->wholes.own_tracks.count = 0;
     parts->reals.count = parts->reals.own_tracks.count = 0;
-    module->categories.size = module->arg_fields.size = module->flows.size = 0;
+    parts->categories = parts->args = bytes_of(NULL, 0);
+    module->flows.size = 0;
     for (const uint8_t *start = encoded.data; wire_next(&encoded, &field); start = encoded.data) {
         switch (field.number) {
         case EVENT_TYPE:
@@ -89,7 +110,7 @@ bool split_event(struct track_events *module, struct bytes encoded, struct event
             break;
         case EVENT_CATEGORY_IID:
         case EVENT_CATEGORY:
-            buffer_add(&module->categories, bytes_of(start, (size_t)(encoded.data - start)));
+            gather(&parts->categories, &module->categories, start, encoded.data);
             break;
         case EVENT_NAME:
             parts->name = field.bytes;
@@ -117,7 +138,7 @@ bool split_event(struct track_events *module, struct bytes encoded, struct event
                 return false;
             break;
         default:
-            buffer_add(&module->arg_fields, bytes_of(start, (size_t)(encoded.data - start)));
+            gather(&parts->args, &module->arg_fields, start, encoded.data);
             continue;
         }
         present |= FIELD_BIT(field.number);

@@ -37,12 +37,13 @@ struct extra_values {
     struct counter_tracks own_tracks;
 };
 
-/* Only `present` and the counts start at zero; any other member is valid if its field is present. The
- * categories, args and flows are in the module's buffers. */
+/* A number, `name`, `legacy` and `value` are valid only if their field is present. The flows are in the
+ * module's buffer. */
 struct event_parts {
     uint64_t present;
     uint64_t numbers[EVENT_INSTRUCTIONS + 1]; /* by field number */
     struct bytes name, legacy;
+    struct bytes categories, args; /* whole fields */
     double value;
     struct extra_values wholes, reals;
 };

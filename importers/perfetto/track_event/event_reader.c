@@ -183,7 +183,7 @@ static inline uint8_t *put_samples(struct reading *reading, uint8_t *out, enum e
 static bool join_categories(struct reading *reading)
 {
     struct buffer *joined = &reading->module->text;
-    struct bytes fields = buffer_bytes(&reading->module->categories);
+    struct bytes fields = reading->parts.categories;
     bool found_all = true;
 
     joined->size = 0;
@@ -212,9 +212,9 @@ static inline string_id find_category(struct reading *reading)
 {
     struct track_events *module = reading->module;
 
-    if (!module->categories.size)
+    if (!reading->parts.categories.size)
         return STRING_NONE;
-    const struct map_key key = memo_key_of(buffer_bytes(&module->categories), reading->sequence->revision);
+    const struct map_key key = memo_key_of(reading->parts.categories, reading->sequence->revision);
     struct memo_entry *entry = memo_entry(&module->labels, key);
 
     if (memo_holds(entry, key))
@@ -268,7 +268,7 @@ static bool read_legacy(struct reading *reading, struct legacy_event *legacy)
     if (!split_legacy_event(module, encoded, legacy, &reading->overrides))
         return false;
     const struct bytes text =
-        legacy->phase == 'M' ? event_args_first_text(buffer_bytes(&module->arg_fields)) : bytes_of(NULL, 0);
+        legacy->phase == 'M' ? event_args_first_text(reading->parts.args) : bytes_of(NULL, 0);
 
     if (text.size)
         legacy->text = string_intern(&module->import->trace->strings, text);
@@ -292,10 +292,9 @@ static inline void push_record(struct reading *reading, int64_t ts, enum event_k
         head |= RECORD_HAS_LABELS;
         out = varint_write(varint_write(out, category), name);
     }
-    if (module->arg_fields.size) {
+    if (reading->parts.args.size) {
         head |= RECORD_HAS_ARGS;
-        out = varint_write(
-            out, event_args_read(&module->args, reading->sequence, buffer_bytes(&module->arg_fields)));
+        out = varint_write(out, event_args_read(&module->args, reading->sequence, reading->parts.args));
     }
     if (legacy) {
         head |= RECORD_HAS_LEGACY;

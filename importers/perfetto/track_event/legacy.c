@@ -126,8 +126,16 @@ static uint32_t add_async(struct track_events *module, struct placed_event *even
         count_unusable_event(module, "an async event has no id");
         return ROW_NONE;
     }
+    struct trace *trace = module->import->trace;
     const uint32_t lane = find_operation_lane(module, event, legacy, kind, family);
 
+    if (kind != EVENT_END) {
+        module->text.size = 0;
+        args_add_integer(&module->text, arg_key_of(trace, "legacy_trace_source_id"), ARG_INT,
+                         (int64_t)legacy->id);
+        args_add_set(&module->text, event->slice.args);
+        event->slice.args = args_store(trace, &module->text);
+    }
     event->utid = ROW_NONE;
     return add_slice_event(module, event, kind, lane);
 }

@@ -31,13 +31,13 @@ static bool has_control_bytes(struct bytes text)
 /* The wire format does not say which of the three it is. */
 static void write_unknown_bytes(struct arg_writer *writer, struct bytes unknown)
 {
+    const bool may_be_text = !has_control_bytes(unknown);
+    /* The tags of a message's first fields are control bytes, the line feed among them. */
     const bool starts_as_text = !unknown.size || unknown.data[0] >= ' ';
 
-    if (starts_as_text && !has_control_bytes(unknown))
-        write_text(writer, unknown);
-    else if (wire_is_message(unknown))
+    if (!(may_be_text && starts_as_text) && wire_is_message(unknown))
         write_message(writer, 0, unknown);
-    else if (!has_control_bytes(unknown))
+    else if (may_be_text)
         write_text(writer, unknown);
     else
         write_base64(writer, unknown);

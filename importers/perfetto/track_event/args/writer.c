@@ -27,7 +27,10 @@ size_t path_enter_index(struct arg_writer *writer, size_t index)
 {
     const size_t former_size = writer->path.size;
 
-    buffer_printf(&writer->path, "[%zu]", index);
+    if (index < 10)
+        buffer_add(&writer->path, bytes_of((const char[]){'[', (char)('0' + index), ']'}, 3));
+    else
+        buffer_printf(&writer->path, "[%zu]", index);
     return former_size;
 }
 
