@@ -1,2 +1,1 @@
-sql_sources += files()
-sql_files += files()
+sql_files += files('args.sql', 'context.sql', 'facts.sql', 'totals.sql')

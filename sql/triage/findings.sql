@@ -1,0 +1,100 @@
+-- The slowest outliers on threads. One that lies inside another is part of that one's story, and a system call
+-- whose job is to wait is not slow.
+CREATE VIEW _notable_outlier AS
+WITH candidate AS MATERIALIZED (
+  SELECT * FROM slice_outlier
+  WHERE utid IS NOT NULL AND excess_dur >= 1000000
+    AND NOT (name GLOB 'sys_*' AND name REGEXP 'poll|select|futex|wait|sleep|accept|recv|read|pause|suspend')
+  ORDER BY excess_dur DESC LIMIT 40)
+SELECT * FROM candidate c
+WHERE NOT EXISTS (SELECT 1 FROM candidate o
+                  WHERE o.track_id = c.track_id AND o.depth < c.depth AND c.ts BETWEEN o.ts AND o.ts + o.dur)
+ORDER BY excess_dur DESC LIMIT 2;
+
+-- The longest wait of each kind among programs. Many kernel threads wait for work in state D by design.
+CREATE VIEW _notable_wait AS
+SELECT w.kind, w.utid, max(w.max_dur) AS dur, w.max_id, w.count, w.median_dur,
+       (SELECT ts FROM thread_state WHERE id = w.max_id) AS ts
+FROM thread_waits w
+WHERE w.max_dur >= 5000000 AND +w.utid NOT IN (SELECT utid FROM timeline_thread WHERE is_kernel)
+GROUP BY w.kind;
+
+-- The few things that matter most, each with the place where it happened
+CREATE VIEW finding(
+  -- 1 for the one that matters most
+  rank,
+  -- 'jank', 'saturation', 'outlier', 'delay', 'blocked', 'storm', 'hog' or 'self_time'
+  kind,
+  -- What happened, in a sentence
+  headline,
+  -- Why, as far as the trace tells
+  explanation,
+  -- When it began
+  ts,
+  -- How long it lasted
+  dur,
+  -- The slice that it is about, if any
+  slice_id,
+  -- The state
+  thread_state_id,
+  -- The thread
+  utid,
+  -- The process
+  upid) AS
+WITH machine AS MATERIALIZED (
+  SELECT total(busy_dur) / sum(known_dur) AS share, count(*) AS cpus FROM cpu_by_cpu HAVING count(*) > 0),
+busiest AS MATERIALIZED (SELECT * FROM cpu_by_thread ORDER BY cpu_dur DESC LIMIT 1),
+found(place, kind, headline, explanation, ts, dur, slice_id, thread_state_id, utid, upid) AS (
+  SELECT 1, 'jank',
+         format_count(frames) || ' of ' ||
+           format_count((SELECT count(*) FROM actual_frame_timeline_slice a WHERE a.upid = j.upid)) ||
+           ' frames of ' || process_label(upid) || iif(frames = 1, ' was', ' were') || ' janky.',
+         'The longest took ' || format_duration(dur) || ', at ' || format_time(ts, 1000000) || ': ' || jank_type || '.',
+         ts, dur, slice_id, NULL, NULL, upid
+  FROM (SELECT upid, count(*) AS frames, max(dur) AS dur, ts, slice_id, jank_type FROM janky_frame
+        GROUP BY upid ORDER BY sum(dur) DESC LIMIT 1) j
+  UNION ALL
+  SELECT 2, 'saturation',
+         iif(cpus = 1, 'The CPU was ', 'The ' || cpus || ' CPUs were ') || format_percent(m.share, 1) || ' busy.',
+         'The busiest thread was ' || thread_label(b.utid) || ', with ' || format_percent(b.share, 1) || ' of one CPU.',
+         NULL, NULL, NULL, NULL, b.utid, NULL
+  FROM machine m, busiest b WHERE m.share >= 0.85
+  UNION ALL
+  SELECT 3, 'outlier',
+         _quoted(name) || ' took ' || format_duration(dur) || ' on ' || thread_label(utid) || ' at ' ||
+           format_time(ts, 1000000) || '; the median of ' || format_count(count) || ' is ' ||
+           format_duration(median_dur) || '.',
+         (SELECT story FROM why_slice(o.slice_id) WHERE depth = 0),
+         ts, dur, slice_id, NULL, utid, NULL
+  FROM _notable_outlier o
+  UNION ALL
+  SELECT iif(kind = 'runnable', 4, 5), iif(kind = 'runnable', 'delay', 'blocked'),
+         iif(kind = 'runnable', 'The longest wait for a CPU', 'The longest uninterruptible wait') ||
+           ' of any program was ' || format_duration(dur) || ', at ' || format_time(ts, 1000000) || '.',
+         (SELECT story FROM why_thread(w.utid, w.ts, w.ts + w.dur) WHERE depth = 0),
+         ts, dur, NULL, max_id, utid, NULL
+  FROM _notable_wait w
+  UNION ALL
+  SELECT 6, 'storm',
+         _quoted(name) || ' was started ' || format_count(processes) || ' times in ' || format_duration(dur) || '.',
+         'Each lived for ' || format_duration(mean_dur) || ' on average.' ||
+           ifnull(' The commonest parent is ' || process_label(parent_upid) || '.', ''),
+         ts, dur, NULL, NULL, NULL, parent_upid
+  FROM (SELECT * FROM process_storm ORDER BY processes DESC LIMIT 1)
+  UNION ALL
+  SELECT 7, 'hog',
+         thread_label(b.utid) || ' ran for ' || format_percent(b.share, 1) || ' of the time.',
+         'One thread can use only one CPU, so it may be the limit.', NULL, NULL, NULL, NULL, b.utid, NULL
+  FROM machine m, busiest b WHERE b.share >= 0.8 AND m.share < 0.85
+  UNION ALL
+  SELECT 8, 'self_time',
+         _quoted(t.name) || ' has the most time of its own: ' || format_duration(t.self_dur) ||
+           iif(t.count = 1, '.', ' in ' || format_count(t.count) || ' slices.'),
+         iif(t.count = 1, NULL, 'The longest took ' || format_duration(s.dur) || ', at ' || format_time(s.ts, 1000000) || '.'),
+         s.ts, s.dur, s.id, NULL, NULL, NULL
+  FROM (SELECT * FROM slice_totals() WHERE self_dur > 0 ORDER BY self_dur DESC LIMIT 1) t
+  CROSS JOIN slice s ON s.id = t.max_id
+  WHERE NOT EXISTS (SELECT 1 FROM sched))
+SELECT row_number() OVER (ORDER BY place, dur DESC) AS rank, kind, headline, explanation, ts, dur, slice_id,
+       thread_state_id, utid, upid
+FROM found;
