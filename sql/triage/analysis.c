@@ -46,7 +46,8 @@ void analysis_close(void *state)
 
 static bool has_type(const struct trace *trace, uint32_t track, const char *type)
 {
-    return bytes_equal(string_get(&trace->strings, column_get_string(&trace->track.type, track)), bytes_of_text(type));
+    return bytes_equal(string_get(&trace->strings, column_get_string(&trace->track.type, track)),
+                       bytes_of_text(type));
 }
 
 /* A thread may have several tracks of slices. The first of type thread_execution is its call stack. */
@@ -56,8 +57,8 @@ static void note_thread_track(struct analysis *analysis, uint32_t track, struct 
 
     if (column_get(&trace->track.max_depth, track) == CELL_NULL)
         return;
-    if (!thread->track ||
-        (!has_type(trace, thread->track - 1, "thread_execution") && has_type(trace, track, "thread_execution")))
+    if (!thread->track || (!has_type(trace, thread->track - 1, "thread_execution") &&
+                           has_type(trace, track, "thread_execution")))
         thread->track = track + 1;
 }
 

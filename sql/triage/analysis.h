@@ -70,8 +70,9 @@ bool analysis_keep_rows(struct table_call *call, void (*add_rows)(struct table_c
 /* The row that an argument names, or ROW_NONE if it is NULL or the table has no such row. */
 static inline uint32_t row_of_value(struct sql_value value, uint32_t rows)
 {
-    return value.type == SQLITE_INTEGER && value.integer >= 0 && value.integer < rows ? (uint32_t)value.integer
-                                                                                      : ROW_NONE;
+    return value.type == SQLITE_INTEGER && value.integer >= 0 && value.integer < rows
+               ? (uint32_t)value.integer
+               : ROW_NONE;
 }
 
 /* An argument as a valid time, or `otherwise` if it is NULL. */

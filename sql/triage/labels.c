@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
-enum { LONGEST_QUOTED = 100 };
+enum {
+    LONGEST_QUOTED = 100
+};
 
 static struct bytes text_in(const struct trace *trace, const struct column *column, uint32_t row)
 {
@@ -19,7 +21,8 @@ static void add_label(struct buffer *out, struct bytes name, const char *noun, i
 void label_thread(struct buffer *out, const struct trace *trace, uint32_t utid)
 {
     if (utid < trace->thread.rows)
-        add_label(out, text_in(trace, &trace->thread.name, utid), "thread", column_get(&trace->thread.tid, utid));
+        add_label(out, text_in(trace, &trace->thread.name, utid), "thread",
+                  column_get(&trace->thread.tid, utid));
 }
 
 /* A path loses its folders. Any other name keeps its slashes, as kworker/0:1 must. */
@@ -37,8 +40,8 @@ void label_process(struct buffer *out, const struct trace *trace, uint32_t upid,
         return;
 
     const struct bytes name = text_in(trace, &trace->process.name, upid);
-    add_label(out, name.size ? without_folders(name) : text_in(trace, &trace->thread.name, main_thread), "process",
-              column_get(&trace->process.pid, upid));
+    add_label(out, name.size ? without_folders(name) : text_in(trace, &trace->thread.name, main_thread),
+              "process", column_get(&trace->process.pid, upid));
 }
 
 static bool continues_character(uint8_t byte)

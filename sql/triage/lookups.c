@@ -31,9 +31,11 @@ static void call_thread_slice_at(sqlite3_context *context, int count, sqlite3_va
 
     (void)count;
     if (utid != ROW_NONE && ts != CELL_NULL)
-        sql_result(context,
-                   sql_row(series_slice_at(&analysis_thread(analysis, utid)->slices, &analysis->trace->slice, ts).row),
-                   SQLITE_STATIC);
+        sql_result(
+            context,
+            sql_row(
+                series_slice_at(&analysis_thread(analysis, utid)->slices, &analysis->trace->slice, ts).row),
+            SQLITE_STATIC);
 }
 
 const struct sql_function thread_slice_at_function = {
@@ -47,8 +49,9 @@ static enum state_class class_at(struct analysis *analysis, const struct series 
 {
     const uint32_t row = series_row(states, place);
 
-    return row == ROW_NONE ? STATE_UNKNOWN
-                           : analysis_state_class(analysis, column_get_string(&analysis->trace->thread_state.state, row));
+    return row == ROW_NONE
+               ? STATE_UNKNOWN
+               : analysis_state_class(analysis, column_get_string(&analysis->trace->thread_state.state, row));
 }
 
 static struct sql_value describe_waker(struct table_call *call, struct wakeup wakeup)
@@ -60,8 +63,9 @@ static struct sql_value describe_waker(struct table_call *call, struct wakeup wa
         buffer_add_text(&text, wakeup.is_uncertain ? " (uncertain)" : "");
     } else if (wakeup.kind == PART_WOKEN_BY_INTERRUPT) {
         words_add_interrupt(&text, call->trace,
-                            wakeup.interrupt == ROW_NONE ? STRING_NONE
-                                                         : column_get_string(&call->trace->slice.name, wakeup.interrupt));
+                            wakeup.interrupt == ROW_NONE
+                                ? STRING_NONE
+                                : column_get_string(&call->trace->slice.name, wakeup.interrupt));
     }
 
     const struct sql_value value = text.size ? call_copy_text(call, buffer_bytes(&text)) : sql_null();
@@ -89,10 +93,11 @@ static bool run_wakeup(struct table_call *call, struct error *err)
     const uint32_t run = class == STATE_RUNNING ? own : place + was_runnable;
     const struct wakeup wakeup = wakeup_before(analysis, runnable);
 
-    CALL_ADD_ROW(call, was_runnable ? sql_cell(column_get(&table->ts, runnable)) : sql_null(), sql_row(wakeup.waker),
-                 sql_row(wakeup.interrupt), sql_integer(wakeup.is_uncertain), describe_waker(call, wakeup),
-                 sql_row(runnable),
-                 class_at(analysis, states, run) == STATE_RUNNING ? sql_row(series_row(states, run)) : sql_null());
+    CALL_ADD_ROW(call, was_runnable ? sql_cell(column_get(&table->ts, runnable)) : sql_null(),
+                 sql_row(wakeup.waker), sql_row(wakeup.interrupt), sql_integer(wakeup.is_uncertain),
+                 describe_waker(call, wakeup), sql_row(runnable),
+                 class_at(analysis, states, run) == STATE_RUNNING ? sql_row(series_row(states, run))
+                                                                  : sql_null());
     return true;
 }
 

@@ -72,7 +72,9 @@ const struct sql_function format_count_function = {
 
 static void call_format_percent(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    enum { PARTS_OF_ONE = 1000000000 };
+    enum {
+        PARTS_OF_ONE = 1000000000
+    };
     const double share = sqlite3_value_double(arguments[0]) / sqlite3_value_double(arguments[1]);
 
     (void)count;

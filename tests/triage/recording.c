@@ -28,24 +28,26 @@ void record_event(struct recording *recording, int64_t us, int cpu, const char *
     va_start(arguments, format);
     vsnprintf(event, sizeof event, format, arguments);
     va_end(arguments);
-    buffer_printf(&recording->text, "%s-%d (%d) [%03d]%s %d.%06d: %s\n", tid ? comm_of(tid).text : "<idle>", tid, tid,
-                  cpu, flags, 100 + (int)(us / 1000000), (int)(us % 1000000), event);
+    buffer_printf(&recording->text, "%s-%d (%d) [%03d]%s %d.%06d: %s\n", tid ? comm_of(tid).text : "<idle>",
+                  tid, tid, cpu, flags, 100 + (int)(us / 1000000), (int)(us % 1000000), event);
 }
 
 void record_switch(struct recording *recording, int64_t us, int cpu, const char *state, int next)
 {
     const int tid = recording->running[cpu];
 
-    record_event(recording, us, cpu,
-                 "sched_switch: prev_comm=%s prev_pid=%d prev_prio=120 prev_state=%s ==> next_comm=%s next_pid=%d "
-                 "next_prio=120",
-                 comm_of(tid).text, tid, state, comm_of(next).text, next);
+    record_event(
+        recording, us, cpu,
+        "sched_switch: prev_comm=%s prev_pid=%d prev_prio=120 prev_state=%s ==> next_comm=%s next_pid=%d "
+        "next_prio=120",
+        comm_of(tid).text, tid, state, comm_of(next).text, next);
     recording->running[cpu] = next;
 }
 
 void record_wake(struct recording *recording, int64_t us, int cpu, int woken)
 {
-    record_event(recording, us, cpu, "sched_waking: comm=%s pid=%d prio=120 target_cpu=000", comm_of(woken).text, woken);
+    record_event(recording, us, cpu, "sched_waking: comm=%s pid=%d prio=120 target_cpu=000",
+                 comm_of(woken).text, woken);
 }
 
 void record_begin(struct recording *recording, int64_t us, int cpu, const char *name)
@@ -77,7 +79,10 @@ struct trace *recording_load(struct recording *recording)
 
 static void record_at_random(struct recording *recording, int64_t us, uint64_t *seed)
 {
-    enum { THREADS = 7, FIRST_TID = 10 };
+    enum {
+        THREADS = 7,
+        FIRST_TID = 10
+    };
     static const char *const states[] = {"S", "S", "D", "R", "R+", "T"};
     static const char *const names[] = {"a", "b", "c", "sys_read"};
     const int cpu = (int)random_below(seed, 3);
@@ -85,7 +90,8 @@ static void record_at_random(struct recording *recording, int64_t us, uint64_t *
     const uint64_t choice = random_below(seed, 100);
 
     if (choice < 30)
-        record_switch(recording, us, cpu, states[random_below(seed, COUNT_OF(states))], choice < 5 ? 0 : other);
+        record_switch(recording, us, cpu, states[random_below(seed, COUNT_OF(states))],
+                      choice < 5 ? 0 : other);
     else if (choice < 55)
         record_wake(recording, us, cpu, other);
     else if (choice < 70 && recording->running[cpu])

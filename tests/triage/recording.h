@@ -1,12 +1,14 @@
-/* Writes small kernel recordings as ftrace text. Times are in microseconds after 100 s, and thread N is called
- * "tN". Calls come in time order. */
+/* Writes small kernel recordings as ftrace text. Times are in microseconds after 100 s, and thread N is
+ * called "tN". Calls come in time order. */
 #pragma once
 
 #include "model/trace.h"
 
-enum { RECORDING_CPUS = 4 };
+enum {
+    RECORDING_CPUS = 4
+};
 
-#define AT_US(us) (INT64_C(100000000000) + (us) * INT64_C(1000))
+#define AT_US(us) (INT64_C(100000000000) + (us)*INT64_C(1000))
 
 struct recording {
     struct buffer text;

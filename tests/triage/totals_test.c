@@ -20,26 +20,29 @@ static void assert_same_on_random_traces(const char *fast, const char *plain)
     }
 }
 
-#define STAYS \
+#define STAYS                                                              \
     "WITH stay AS (SELECT cpu, utid, ts, CASE WHEN dur >= 0 THEN ts + dur" \
     "  WHEN id IN (SELECT max(id) FROM sched GROUP BY cpu) THEN trace_end() ELSE ts END AS end_ts FROM sched)"
 
 static void cpu_time_matches_sched(void **state)
 {
     (void)state;
-    assert_same_on_random_traces("SELECT cpu, utid, dur, stays FROM cpu_time() ORDER BY 1, 2",
-                                 STAYS "SELECT cpu, utid, sum(end_ts - ts), count(*) FROM stay GROUP BY 1, 2 ORDER BY 1, 2");
-    assert_same_on_random_traces("SELECT cpu, utid, dur FROM cpu_time(" FROM ", " TO ") WHERE dur > 0 ORDER BY 1, 2",
-                                 STAYS "SELECT cpu, utid, sum(min(end_ts, " TO ") - max(ts, " FROM ")) AS dur FROM stay "
-                                       "WHERE ts < " TO " AND end_ts > " FROM " GROUP BY 1, 2 HAVING dur > 0 ORDER BY 1, 2");
+    assert_same_on_random_traces(
+        "SELECT cpu, utid, dur, stays FROM cpu_time() ORDER BY 1, 2",
+        STAYS "SELECT cpu, utid, sum(end_ts - ts), count(*) FROM stay GROUP BY 1, 2 ORDER BY 1, 2");
+    assert_same_on_random_traces(
+        "SELECT cpu, utid, dur FROM cpu_time(" FROM ", " TO ") WHERE dur > 0 ORDER BY 1, 2",
+        STAYS "SELECT cpu, utid, sum(min(end_ts, " TO ") - max(ts, " FROM ")) AS dur FROM stay "
+              "WHERE ts < " TO " AND end_ts > " FROM " GROUP BY 1, 2 HAVING dur > 0 ORDER BY 1, 2");
 }
 
 static void cpu_use_matches_sched(void **state)
 {
     (void)state;
-    assert_same_on_random_traces("SELECT ts, busy_dur FROM cpu_use(7)",
-                                 STAYS "SELECT b.ts, (SELECT ifnull(sum(min(end_ts, b.ts + b.dur) - max(ts, b.ts)), 0) FROM stay "
-                                       "WHERE utid != 0 AND ts < b.ts + b.dur AND end_ts > b.ts) FROM cpu_use(7) b");
+    assert_same_on_random_traces(
+        "SELECT ts, busy_dur FROM cpu_use(7)",
+        STAYS "SELECT b.ts, (SELECT ifnull(sum(min(end_ts, b.ts + b.dur) - max(ts, b.ts)), 0) FROM stay "
+              "WHERE utid != 0 AND ts < b.ts + b.dur AND end_ts > b.ts) FROM cpu_use(7) b");
     assert_same_on_random_traces("SELECT count(*), min(ts), max(ts + dur), sum(dur) FROM cpu_use(7)",
                                  "SELECT 7, min(ts), trace_end(), trace_end() - min(ts) FROM sched");
 }
@@ -52,9 +55,10 @@ static void waits_have_the_percentiles_of_a_sort(void **state)
     assert_same_on_random_traces(
         "SELECT utid, count, total_dur, median_dur, p90_dur, p99_dur, max_dur, (SELECT dur FROM thread_state WHERE id = max_id) "
         "FROM thread_waits WHERE kind = 'runnable' ORDER BY 1",
-        "SELECT utid, count(*), sum(dur), " RANKS(50) ", " RANKS(90) ", " RANKS(99) ", max(dur), max(dur) FROM ("
-        "  SELECT utid, dur, row_number() OVER (PARTITION BY utid ORDER BY dur) AS place, count(*) OVER (PARTITION BY utid) AS total"
-        "  FROM thread_state WHERE state IN ('R', 'R+') AND dur >= 0) GROUP BY 1 ORDER BY 1");
+        "SELECT utid, count(*), sum(dur), " RANKS(50) ", " RANKS(90) ", " RANKS(
+            99) ", max(dur), max(dur) FROM ("
+                "  SELECT utid, dur, row_number() OVER (PARTITION BY utid ORDER BY dur) AS place, count(*) OVER (PARTITION BY utid) AS total"
+                "  FROM thread_state WHERE state IN ('R', 'R+') AND dur >= 0) GROUP BY 1 ORDER BY 1");
 }
 
 static void slice_totals_match_slices(void **state)
@@ -62,10 +66,11 @@ static void slice_totals_match_slices(void **state)
     (void)state;
     assert_same_on_random_traces(
         "SELECT name, count, total_dur, median_dur, max_dur, self_dur FROM slice_totals() ORDER BY 1",
-        "SELECT name, count(*), sum(dur), " RANKS(50) ", max(dur), sum(self) FROM ("
-        "  SELECT name, dur, row_number() OVER (PARTITION BY name ORDER BY dur) AS place, count(*) OVER (PARTITION BY name) AS total,"
-        "         dur - (SELECT ifnull(sum(dur), 0) FROM slice c WHERE c.parent_id = s.id AND c.dur > 0) AS self"
-        "  FROM slice s WHERE dur >= 0) GROUP BY 1 ORDER BY 1");
+        "SELECT name, count(*), sum(dur), " RANKS(
+            50) ", max(dur), sum(self) FROM ("
+                "  SELECT name, dur, row_number() OVER (PARTITION BY name ORDER BY dur) AS place, count(*) OVER (PARTITION BY name) AS total,"
+                "         dur - (SELECT ifnull(sum(dur), 0) FROM slice c WHERE c.parent_id = s.id AND c.dur > 0) AS self"
+                "  FROM slice s WHERE dur >= 0) GROUP BY 1 ORDER BY 1");
     assert_same_on_random_traces(
         "SELECT id, slice_self_dur(id) FROM slice ORDER BY 1",
         "SELECT id, iif(dur < 0, NULL, dur - (SELECT ifnull(sum(dur), 0) FROM slice c WHERE c.parent_id = s.id AND c.dur > 0)) "
@@ -80,21 +85,26 @@ static void a_range_cuts_slices_at_its_ends(void **state)
     assert_same_on_random_traces(
         "SELECT id, dur FROM slices_between(" FROM ", " TO ", " EVEN_TRACKS ") ORDER BY 1",
         "SELECT id, min(iif(dur < 0, " TO ", ts + dur), " TO ") - max(ts, " FROM ") FROM slice "
-        "WHERE track_id % 2 = 0 AND ts < " TO " AND (dur < 0 OR ts + dur > " FROM " OR ts >= " FROM ") ORDER BY 1");
+        "WHERE track_id % 2 = 0 AND ts < " TO " AND (dur < 0 OR ts + dur > " FROM " OR ts >= " FROM
+        ") ORDER BY 1");
     assert_same_on_random_traces(
-        "SELECT name, count, total_dur, self_dur FROM slice_totals(" FROM ", " TO ", " EVEN_TRACKS ") ORDER BY 1",
-        "SELECT name, count(*), sum(b.dur), sum(b.self_dur) FROM slices_between(" FROM ", " TO ", " EVEN_TRACKS ") b "
+        "SELECT name, count, total_dur, self_dur FROM slice_totals(" FROM ", " TO ", " EVEN_TRACKS
+        ") ORDER BY 1",
+        "SELECT name, count(*), sum(b.dur), sum(b.self_dur) FROM slices_between(" FROM ", " TO
+        ", " EVEN_TRACKS ") b "
         "JOIN slice USING (id) GROUP BY 1 ORDER BY 1");
 }
 
 static void a_histogram_holds_each_slice_once(void **state)
 {
     (void)state;
-    assert_same_on_random_traces("SELECT low_dur, count FROM slice_histogram('a')",
-                                 "SELECT low_dur, (SELECT count(*) FROM slice WHERE name = 'a' AND dur >= low_dur AND dur < high_dur) "
-                                 "FROM slice_histogram('a')");
-    assert_same_on_random_traces("SELECT sum(count), (SELECT count(*) FROM slice_histogram('none such')) FROM slice_histogram('a')",
-                                 "SELECT count(*), 0 FROM slice WHERE name = 'a' AND dur >= 0");
+    assert_same_on_random_traces(
+        "SELECT low_dur, count FROM slice_histogram('a')",
+        "SELECT low_dur, (SELECT count(*) FROM slice WHERE name = 'a' AND dur >= low_dur AND dur < high_dur) "
+        "FROM slice_histogram('a')");
+    assert_same_on_random_traces(
+        "SELECT sum(count), (SELECT count(*) FROM slice_histogram('none such')) FROM slice_histogram('a')",
+        "SELECT count(*), 0 FROM slice WHERE name = 'a' AND dur >= 0");
 }
 
 static void the_slice_at_a_time_is_the_innermost(void **state)
@@ -128,14 +138,18 @@ static void values_are_put_in_words(void **state)
     struct trace *trace = recording_at_random(1, 10);
 
     (void)state;
+    assert_query(
+        trace,
+        "SELECT format_duration(11440000), format_count(1234), format_percent(1, 4), format_percent(1, 0),"
+        " format_time(trace_start() + 1500000, 1000), format_duration(NULL), thread_label(999), process_label(NULL)",
+        "11.44 ms|1,234|25%|NULL|0.001500 s|NULL|NULL|NULL");
+    assert_query(
+        trace,
+        "SELECT group_concat(state_name(column1)) FROM (VALUES ('Running'), ('R'), ('R+'), ('S'), ('I'),"
+        " ('P'), ('D'), ('DK'), ('DKN'), ('t'), ('Z'), ('?'))",
+        "Running,Runnable,Preempted,Sleeping,Idle,Parked,Blocked,Blocked,Idle,Stopped,Exited,Unknown");
     assert_query(trace,
-                 "SELECT format_duration(11440000), format_count(1234), format_percent(1, 4), format_percent(1, 0),"
-                 " format_time(trace_start() + 1500000, 1000), format_duration(NULL), thread_label(999), process_label(NULL)",
-                 "11.44 ms|1,234|25%|NULL|0.001500 s|NULL|NULL|NULL");
-    assert_query(trace, "SELECT group_concat(state_name(column1)) FROM (VALUES ('Running'), ('R'), ('R+'), ('S'), ('I'),"
-                        " ('P'), ('D'), ('DK'), ('DKN'), ('t'), ('Z'), ('?'))",
-                 "Running,Runnable,Preempted,Sleeping,Idle,Parked,Blocked,Blocked,Idle,Stopped,Exited,Unknown");
-    assert_query(trace, "SELECT _quoted(NULL), substr(_quoted('x' || replace(printf('%80s', ''), ' ', 'é')), -6)",
+                 "SELECT _quoted(NULL), substr(_quoted('x' || replace(printf('%80s', ''), ' ', 'é')), -6)",
                  "a slice with no name|éé...\"");
     trace_free(trace);
 }

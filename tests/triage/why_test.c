@@ -6,7 +6,8 @@
 #define TREE "SELECT depth, dur / 1000, description FROM why_slice(" WORK ") WHERE depth > 0"
 #define STORY "SELECT story FROM why_slice(" WORK ") WHERE depth = 0"
 
-/* Thread 10 is in "work" from 10 us, and waits in `state` from 100 us. Thread 20 runs on CPU 1 all the while. */
+/* Thread 10 is in "work" from 10 us, and waits in `state` from 100 us. Thread 20 runs on CPU 1 all the while.
+ */
 static struct recording start_waiting(const char *state, bool lacks_flags)
 {
     struct recording recording = {.lacks_flags = lacks_flags};
@@ -32,13 +33,14 @@ static void the_example_tells_its_story(void **state)
     struct trace *trace = test_load_file("examples/lock-stall.pftrace");
 
     (void)state;
-    assert_query(trace,
-                 "SELECT kind, dur / 10000, thread_label(utid), slice_name, thread_label(waker_utid), disk_requests "
-                 "FROM why_slice((SELECT id FROM slice WHERE name = 'frame' ORDER BY dur DESC LIMIT 1)) LIMIT 4",
-                 "whole|1355|frameapp 152|frame|NULL|NULL\n"
-                 "asleep|1143|frameapp 152|load state|journal 167|NULL\n"
-                 "blocked|943|journal 167|write+fsync|NULL|5\n"
-                 "woken_by_thread|907|jbd2/vda-8 132|NULL|jbd2/vda-8 132|NULL");
+    assert_query(
+        trace,
+        "SELECT kind, dur / 10000, thread_label(utid), slice_name, thread_label(waker_utid), disk_requests "
+        "FROM why_slice((SELECT id FROM slice WHERE name = 'frame' ORDER BY dur DESC LIMIT 1)) LIMIT 4",
+        "whole|1355|frameapp 152|frame|NULL|NULL\n"
+        "asleep|1143|frameapp 152|load state|journal 167|NULL\n"
+        "blocked|943|journal 167|write+fsync|NULL|5\n"
+        "woken_by_thread|907|jbd2/vda-8 132|NULL|jbd2/vda-8 132|NULL");
     trace_free(trace);
 }
 
@@ -57,18 +59,20 @@ static void a_wait_is_followed_back_through_its_wakers(void **state)
     record_wake(&recording, 1000, 1, 10);
 
     struct trace *trace = finish(&recording);
-    assert_query(trace, TREE,
-                 "1|900|asleep in \"work\", woken by t20 20\n"
-                 "2|600|t20 20 blocked (state D) in \"lock\" at io_schedule with 1 disk request (4.1 kB) in flight, "
-                 "woken by t30 30\n"
-                 "3|600|t30 30 running\n"
-                 "2|250|t20 20 running in \"lock\"\n"
-                 "2|50|t20 20 waiting for a CPU, CPU held by t30 30\n"
-                 "1|100|running in \"work\" itself");
-    assert_query(trace,
-                 "SELECT (ts - 100000000000) / 1000, dur / 1000, thread_label(utid), hops "
-                 "FROM critical_path((SELECT utid FROM thread WHERE tid = 10), 100000050000, 100001005000)",
-                 "50|50|t10 10|0\n100|100|t20 20|1\n200|600|t30 30|2\n800|50|t20 20|1\n850|150|t20 20|1\n1000|5|t10 10|0");
+    assert_query(
+        trace, TREE,
+        "1|900|asleep in \"work\", woken by t20 20\n"
+        "2|600|t20 20 blocked (state D) in \"lock\" at io_schedule with 1 disk request (4.1 kB) in flight, "
+        "woken by t30 30\n"
+        "3|600|t30 30 running\n"
+        "2|250|t20 20 running in \"lock\"\n"
+        "2|50|t20 20 waiting for a CPU, CPU held by t30 30\n"
+        "1|100|running in \"work\" itself");
+    assert_query(
+        trace,
+        "SELECT (ts - 100000000000) / 1000, dur / 1000, thread_label(utid), hops "
+        "FROM critical_path((SELECT utid FROM thread WHERE tid = 10), 100000050000, 100001005000)",
+        "50|50|t10 10|0\n100|100|t20 20|1\n200|600|t30 30|2\n800|50|t20 20|1\n850|150|t20 20|1\n1000|5|t10 10|0");
     trace_free(trace);
 }
 
@@ -125,7 +129,9 @@ static void a_missing_wakeup_is_said_to_be_missing(void **state)
 
     (void)state;
     assert_query(trace, STORY, "t10 10 was stopped for 900 us in \"work\" with no wake-up recorded.");
-    assert_query(trace, "SELECT kind, message LIKE '%record the kernel event sched_waking%' FROM trace_health", "missing|1");
+    assert_query(trace,
+                 "SELECT kind, message LIKE '%record the kernel event sched_waking%' FROM trace_health",
+                 "missing|1");
     trace_free(trace);
 }
 
@@ -140,7 +146,8 @@ static void a_wait_for_a_cpu_names_its_holders(void **state)
     record_switch(&recording, 800, 0, "S", 30);
 
     struct trace *trace = finish(&recording);
-    assert_query(trace, TREE " LIMIT 3", "1|900|waiting for a CPU\n2|700|CPU held by t20 20\n2|200|CPU held by t30 30");
+    assert_query(trace, TREE " LIMIT 3",
+                 "1|900|waiting for a CPU\n2|700|CPU held by t20 20\n2|200|CPU held by t30 30");
     assert_query(trace, STORY, "t10 10 waited 900 us for a CPU, 700 us of it while t20 20 held it.");
     trace_free(trace);
 }
@@ -161,8 +168,9 @@ static void running_time_shows_slices_interrupts_and_frequency(void **state)
     record_end(&recording, 1000, 0);
 
     struct trace *trace = recording_load(&recording);
-    assert_query(trace, TREE,
-                 "1|1000|running at 1.50 GHz\n2|650|in \"child\"\n2|200|handling interrupt eth0\n2|150|in \"work\" itself");
+    assert_query(
+        trace, TREE,
+        "1|1000|running at 1.50 GHz\n2|650|in \"child\"\n2|200|handling interrupt eth0\n2|150|in \"work\" itself");
     assert_query(trace, STORY, "t10 10 ran for 1 ms at 1.50 GHz, 650 us of it in \"child\".");
     trace_free(trace);
 }
@@ -177,7 +185,8 @@ static void the_wait_for_a_new_thread_goes_to_its_creator(void **state)
     record_wake(&recording, 1000, 1, 10);
 
     struct trace *trace = finish(&recording);
-    assert_query(trace, TREE " LIMIT 2 OFFSET 1", "2|600|t30 30 not started yet, created by t20 20\n3|600|t20 20 running");
+    assert_query(trace, TREE " LIMIT 2 OFFSET 1",
+                 "2|600|t30 30 not started yet, created by t20 20\n3|600|t20 20 running");
     trace_free(trace);
 }
 
@@ -187,10 +196,12 @@ static void time_outside_the_recording_is_unknown(void **state)
     struct trace *trace = finish(&recording);
 
     (void)state;
-    assert_query(trace,
-                 "SELECT kind, dur / 1000 FROM why_thread((SELECT utid FROM thread WHERE tid = 20), 99999000000, 100002000000)",
-                 "whole|3000\nunknown|1900\nrunning|1100");
-    assert_query(trace, "SELECT count(*) FROM why_thread(999) UNION ALL SELECT count(*) FROM why_slice(-1)", "0\n0");
+    assert_query(
+        trace,
+        "SELECT kind, dur / 1000 FROM why_thread((SELECT utid FROM thread WHERE tid = 20), 99999000000, 100002000000)",
+        "whole|3000\nunknown|1900\nrunning|1100");
+    assert_query(trace, "SELECT count(*) FROM why_thread(999) UNION ALL SELECT count(*) FROM why_slice(-1)",
+                 "0\n0");
     trace_free(trace);
 }
 
@@ -216,19 +227,24 @@ static void a_binder_call_names_both_ends(void **state)
     (void)state;
     record_switch(&recording, 0, 0, "R", 10);
     record_begin(&recording, 10, 0, "work");
-    record_event(&recording, 90, 0, "binder_transaction: transaction=1 dest_node=5 dest_proc=20 dest_thread=0 reply=0 flags=0x10 code=0x1");
+    record_event(
+        &recording, 90, 0,
+        "binder_transaction: transaction=1 dest_node=5 dest_proc=20 dest_thread=0 reply=0 flags=0x10 code=0x1");
     record_switch(&recording, 100, 0, "S", 20);
     record_event(&recording, 100, 0, "binder_transaction_received: transaction=1");
-    record_event(&recording, 1000, 0, "binder_transaction: transaction=2 dest_node=0 dest_proc=10 dest_thread=10 reply=1 flags=0x0 code=0x0");
+    record_event(
+        &recording, 1000, 0,
+        "binder_transaction: transaction=2 dest_node=0 dest_proc=10 dest_thread=10 reply=1 flags=0x0 code=0x0");
     record_wake(&recording, 1000, 0, 10);
     record_switch(&recording, 1000, 0, "S", 10);
     record_event(&recording, 1005, 0, "binder_transaction_received: transaction=2");
     record_end(&recording, 1010, 0);
 
     struct trace *trace = recording_load(&recording);
-    assert_query(trace, STORY,
-                 "t10 10 was asleep for 900 us in \"binder transaction\" within \"work\" until t20 20 woke it. "
-                 "Meanwhile t20 20 ran for 900 us in \"binder reply\".");
+    assert_query(
+        trace, STORY,
+        "t10 10 was asleep for 900 us in \"binder transaction\" within \"work\" until t20 20 woke it. "
+        "Meanwhile t20 20 ran for 900 us in \"binder reply\".");
     trace_free(trace);
 }
 
@@ -242,12 +258,16 @@ static void without_scheduling_the_children_are_all(void **state)
         "{\"ph\":\"i\",\"pid\":1,\"tid\":1,\"ts\":200,\"name\":\"mark\"}]"));
 
     (void)state;
-    assert_query(trace, TREE, "1|70|in \"read\" (2 times)\n2|65|in \"read\" itself\n2|5|in \"copy\"\n1|30|in \"work\" itself");
+    assert_query(
+        trace, TREE,
+        "1|70|in \"read\" (2 times)\n2|65|in \"read\" itself\n2|5|in \"copy\"\n1|30|in \"work\" itself");
     assert_query(trace, STORY,
                  "70 us of it is in \"read\" (2 times). The thread used 40 us of CPU time. The trace has no "
                  "scheduling data, so only slices can be told, not what was waited for.");
-    assert_query(trace, "SELECT kind, dur FROM why_thread((SELECT utid FROM thread WHERE tid = 1), 57000, 200000) WHERE depth = 1",
-                 "unknown|100000\nslice|43000");
+    assert_query(
+        trace,
+        "SELECT kind, dur FROM why_thread((SELECT utid FROM thread WHERE tid = 1), 57000, 200000) WHERE depth = 1",
+        "unknown|100000\nslice|43000");
     assert_query(trace, "SELECT story FROM why_slice((SELECT id FROM slice WHERE name = 'mark'))",
                  "It is an instant, so there is no time to account for.");
     trace_free(trace);
@@ -265,12 +285,13 @@ static void many_small_parts_are_gathered(void **state)
 
     struct trace *trace = finish(&recording);
     assert_query(trace, "SELECT count(*), sum(dur) FROM why_slice(" WORK ") WHERE depth = 2", "11|990000");
-    assert_query(trace, "SELECT dur, description FROM why_slice(" WORK ") WHERE kind = 'others'", "660000|20 smaller parts");
+    assert_query(trace, "SELECT dur, description FROM why_slice(" WORK ") WHERE kind = 'others'",
+                 "660000|20 smaller parts");
     trace_free(trace);
 }
 
-/* For every slice, and for every thread over a range: counts the answers, and those of their parts that are not
- * the sum of their children, are empty, or as a whole differ from the time asked about. */
+/* For every slice, and for every thread over a range: counts the answers, and those of their parts that are
+ * not the sum of their children, are empty, or as a whole differ from the time asked about. */
 static const char parts_that_do_not_add_up[] =
     "WITH asked AS (SELECT utid, trace_start() + utid * 7919 % 5000 - 2000 AS a, trace_end() - utid * 104729 AS b FROM thread),"
     "part AS MATERIALIZED ("
@@ -294,7 +315,8 @@ static void the_parts_of_every_answer_add_up(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed <= 40; seed++) {
-        struct trace *trace = seed ? recording_at_random(seed, 400) : test_load_file("examples/lock-stall.pftrace");
+        struct trace *trace =
+            seed ? recording_at_random(seed, 400) : test_load_file("examples/lock-stall.pftrace");
 
         assert_query(trace, parts_that_do_not_add_up, "1|0");
         assert_query(trace, steps_that_do_not_join, "1|0.0");
@@ -313,8 +335,9 @@ static void the_parts_add_up_where_slices_overlap_and_never_end(void **state)
             const int ts = (int)random_below(&random, 2000);
             const int dur = (int)random_below(&random, 1U << random_below(&random, 11));
 
-            buffer_printf(&json, "%c{\"ph\":\"%s\",\"pid\":1,\"tid\":%d,\"ts\":%d,\"dur\":%d,\"name\":\"s%d\"}", i ? ',' : '[',
-                          i % 40 == 1 ? "B" : "X", i % 2 + 1, ts, dur, i % 13);
+            buffer_printf(&json,
+                          "%c{\"ph\":\"%s\",\"pid\":1,\"tid\":%d,\"ts\":%d,\"dur\":%d,\"name\":\"s%d\"}",
+                          i ? ',' : '[', i % 40 == 1 ? "B" : "X", i % 2 + 1, ts, dur, i % 13);
         }
         buffer_add_byte(&json, ']');
 
@@ -328,7 +351,9 @@ static void the_parts_add_up_where_slices_overlap_and_never_end(void **state)
 static void a_very_long_chain_ends_in_unknown_time(void **state)
 {
     struct recording recording = {0};
-    enum { CHAIN = 40 };
+    enum {
+        CHAIN = 40
+    };
 
     (void)state;
     for (int i = 0; i <= CHAIN; i++)
@@ -339,9 +364,10 @@ static void a_very_long_chain_ends_in_unknown_time(void **state)
     }
 
     struct trace *trace = recording_load(&recording);
-    assert_query(trace,
-                 "SELECT hops, thread_state_id FROM critical_path((SELECT utid FROM thread WHERE tid = 10), 100000500000, 100000600000)",
-                 "25|NULL");
+    assert_query(
+        trace,
+        "SELECT hops, thread_state_id FROM critical_path((SELECT utid FROM thread WHERE tid = 10), 100000500000, 100000600000)",
+        "25|NULL");
     trace_free(trace);
 }
 

@@ -5,7 +5,8 @@ static bool may_overlap(const struct block_scan *scan, uint32_t block)
     const struct cell_range starts = column_block_range(scan->ts_column, block);
     const struct cell_range durs = column_block_range(scan->dur_column, block);
 
-    return starts.low < scan->range.to && (durs.low < 0 || time_add(starts.high, durs.high) >= scan->range.from);
+    return starts.low < scan->range.to &&
+           (durs.low < 0 || time_add(starts.high, durs.high) >= scan->range.from);
 }
 
 bool block_scan_next(struct block_scan *scan)

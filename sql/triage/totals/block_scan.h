@@ -10,7 +10,11 @@ struct time_range {
 #define ALL_TIME ((struct time_range){-INT64_MAX, INT64_MAX})
 
 /* Two arguments of a table function, either of which may be NULL for no limit. */
-#define RANGE_ARGUMENTS {"range_start", SQL_INTEGER, "Count only the time from here"}, {"range_end", SQL_INTEGER, "And before here"}
+#define RANGE_ARGUMENTS                                            \
+    {"range_start", SQL_INTEGER, "Count only the time from here"}, \
+    {                                                              \
+        "range_end", SQL_INTEGER, "And before here"                \
+    }
 
 static inline struct time_range range_of_arguments(const struct sql_value *arguments)
 {
@@ -30,14 +34,18 @@ struct block_scan {
     int64_t ts[BLOCK_ROWS], dur[BLOCK_ROWS];
 };
 
-#define BLOCK_SCAN_OF(table, time_range) \
-    ((struct block_scan){.ts_column = &(table)->ts, .dur_column = &(table)->dur, .rows = (table)->rows, .range = (time_range)})
+#define BLOCK_SCAN_OF(table, time_range)              \
+    ((struct block_scan){.ts_column = &(table)->ts,   \
+                         .dur_column = &(table)->dur, \
+                         .rows = (table)->rows,       \
+                         .range = (time_range)})
 
 /* False after the last block. */
 bool block_scan_next(struct block_scan *scan);
 
 /* Another column of the rows that were read. */
-static inline void block_scan_read(const struct block_scan *scan, const struct column *column, int64_t cells[BLOCK_ROWS])
+static inline void block_scan_read(const struct block_scan *scan, const struct column *column,
+                                   int64_t cells[BLOCK_ROWS])
 {
     column_read_block(column, scan->first >> BLOCK_SHIFT, cells);
 }

@@ -45,7 +45,8 @@ static bool run(struct table_call *call, struct error *err)
     }
     if (total.samples > 0)
         CALL_ADD_ROW(call, sql_integer(total.samples), sql_real(total.first), sql_real(total.last),
-                     sql_real(total.least), sql_real(total.dur > 0 ? total.area / (double)total.dur : total.last),
+                     sql_real(total.least),
+                     sql_real(total.dur > 0 ? total.area / (double)total.dur : total.last),
                      sql_real(total.most), sql_row(total.most_row));
     return true;
 }
@@ -55,11 +56,11 @@ const struct table_function counter_totals_function = {
     .description = "One row on a counter's values in a time range, or none if it has none",
     .arguments = SQL_COLUMNS({"track_id", SQL_INTEGER, "The counter's track"}, RANGE_ARGUMENTS),
     .optional_arguments = 2,
-    .columns = SQL_COLUMNS({"samples", SQL_INTEGER, "How many hold in the range, with the one at its start"},
-                           {"first_value", SQL_REAL, "The value at the start"},
-                           {"last_value", SQL_REAL, "The value at the end"}, {"min_value", SQL_REAL, "The least"},
-                           {"mean_value", SQL_REAL, "The mean over time"}, {"max_value", SQL_REAL, "The greatest"},
-                           {"max_id", SQL_INTEGER, "The id of the greatest sample"}),
+    .columns = SQL_COLUMNS(
+        {"samples", SQL_INTEGER, "How many hold in the range, with the one at its start"},
+        {"first_value", SQL_REAL, "The value at the start"}, {"last_value", SQL_REAL, "The value at the end"},
+        {"min_value", SQL_REAL, "The least"}, {"mean_value", SQL_REAL, "The mean over time"},
+        {"max_value", SQL_REAL, "The greatest"}, {"max_id", SQL_INTEGER, "The id of the greatest sample"}),
     .typical_rows = 1,
     .run = run,
 };

@@ -51,8 +51,9 @@ const struct table_function cpu_time_function = {
     .description = "How long each thread, the idle thread included, was on each CPU",
     .arguments = SQL_COLUMNS(RANGE_ARGUMENTS),
     .optional_arguments = 2,
-    .columns = SQL_COLUMNS({"cpu", SQL_INTEGER, "The CPU"}, {"utid", SQL_INTEGER, "The thread"},
-                           {"dur", SQL_INTEGER, "Its time there"}, {"stays", SQL_INTEGER, "How often it was there"}),
+    .columns =
+        SQL_COLUMNS({"cpu", SQL_INTEGER, "The CPU"}, {"utid", SQL_INTEGER, "The thread"},
+                    {"dur", SQL_INTEGER, "Its time there"}, {"stays", SQL_INTEGER, "How often it was there"}),
     .typical_rows = 1000,
     .run = run,
 };

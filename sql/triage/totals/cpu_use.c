@@ -1,7 +1,9 @@
 #include "sql/triage/functions.h"
 #include "sql/triage/totals/stays.h"
 
-enum { MOST_BUCKETS = 100000 };
+enum {
+    MOST_BUCKETS = 100000
+};
 
 struct bucket {
     int64_t busy, known;
@@ -55,7 +57,8 @@ static bool run(struct table_call *call, struct error *err)
         const struct bucket *bucket = &buckets.all[i];
 
         CALL_ADD_ROW(call, sql_integer(range.from + i * buckets.width),
-                     sql_integer(MIN_OF(buckets.width, length - i * buckets.width)), sql_integer(bucket->busy),
+                     sql_integer(MIN_OF(buckets.width, length - i * buckets.width)),
+                     sql_integer(bucket->busy),
                      bucket->known ? sql_real((double)bucket->busy / (double)bucket->known) : sql_null());
     }
     free(buckets.all);

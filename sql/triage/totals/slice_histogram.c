@@ -5,7 +5,10 @@
 /* Each power of ten is cut at round numbers that lie about equally far apart on a logarithmic scale. */
 static const int tenths[] = {10, 15, 20, 30, 50, 70};
 
-enum { DECADES = 17, BUCKETS = 1 + DECADES * COUNT_OF(tenths) };
+enum {
+    DECADES = 17,
+    BUCKETS = 1 + DECADES * COUNT_OF(tenths)
+};
 
 /* The first bucket is for what is under 10 ns. */
 static void fill_edges(int64_t edges[BUCKETS + 1])
@@ -46,7 +49,8 @@ static void count_slices(struct table_call *call, string_id name, const int64_t 
 static bool run(struct table_call *call, struct error *err)
 {
     const bool is_named = call->arguments[0].type == SQLITE_TEXT;
-    const string_id name = is_named ? string_find(&call->trace->strings, call->arguments[0].text) : STRING_NONE;
+    const string_id name =
+        is_named ? string_find(&call->trace->strings, call->arguments[0].text) : STRING_NONE;
     int64_t edges[BUCKETS + 1];
     struct tally buckets[BUCKETS] = {0};
     size_t first = 0;

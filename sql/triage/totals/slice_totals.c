@@ -3,8 +3,11 @@
 #include "sql/triage/totals/self_time.h"
 #include "sql/triage/totals/tally.h"
 
-#define SELECTION_ARGUMENTS \
-    RANGE_ARGUMENTS, {"track_ids", SQL_TEXT, "Only these tracks, as a JSON array such as '[4,7]'"}
+#define SELECTION_ARGUMENTS                                                         \
+    RANGE_ARGUMENTS,                                                                \
+    {                                                                               \
+        "track_ids", SQL_TEXT, "Only these tracks, as a JSON array such as '[4,7]'" \
+    }
 
 /* The slices that a call's arguments pick, a block at a time. */
 struct picked {
@@ -46,7 +49,8 @@ static void picked_free(struct picked *picked)
     free(picked);
 }
 
-/* A slice that never ended lasts to the end of the range. Where that has none, it has no duration to count. */
+/* A slice that never ended lasts to the end of the range. Where that has none, it has no duration to count.
+ */
 static int64_t dur_within(struct time_range range, int64_t ts, int64_t dur)
 {
     if (dur < 0)
@@ -94,8 +98,9 @@ const struct table_function slices_between_function = {
     .description = "The slices that overlap a time range. One that never ended counts only if the range ends",
     .arguments = SQL_COLUMNS(SELECTION_ARGUMENTS),
     .optional_arguments = 3,
-    .columns = SQL_COLUMNS({"id", SQL_INTEGER, "The slice"}, {"dur", SQL_INTEGER, "Its time within the range"},
-                           {"self_dur", SQL_INTEGER, "How much of that is in none of its children"}),
+    .columns =
+        SQL_COLUMNS({"id", SQL_INTEGER, "The slice"}, {"dur", SQL_INTEGER, "Its time within the range"},
+                    {"self_dur", SQL_INTEGER, "How much of that is in none of its children"}),
     .typical_rows = 10000,
     .run = run_slices_between,
 };
@@ -131,7 +136,8 @@ static void charge_parents(struct names *names, const struct picked *picked)
     for (uint32_t i = 0; i < picked->scan.count; i++) {
         const uint32_t parent = (uint32_t)parents[i];
 
-        if (picked->dur[i] <= 0 || parents[i] == CELL_NULL || (!counts_unended && column_get(&slices->dur, parent) < 0))
+        if (picked->dur[i] <= 0 || parents[i] == CELL_NULL ||
+            (!counts_unended && column_get(&slices->dur, parent) < 0))
             continue;
 
         const uint32_t group = group_of(names, column_get_string(&slices->name, parent));
@@ -162,9 +168,11 @@ static bool add_slices(const struct table_call *call, struct names *names, bool 
 
 static void add_totals(struct table_call *call)
 {
-    struct names names = {.groups = memory_zeroed((size_t)string_count(&call->trace->strings) + 1, sizeof(uint32_t))};
-    int64_t *const samples =
-        add_slices(call, &names, true) ? tallies_start_sampling(names.tallies.items, names.tallies.count) : NULL;
+    struct names names = {
+        .groups = memory_zeroed((size_t)string_count(&call->trace->strings) + 1, sizeof(uint32_t))};
+    int64_t *const samples = add_slices(call, &names, true)
+                                 ? tallies_start_sampling(names.tallies.items, names.tallies.count)
+                                 : NULL;
 
     if (samples && add_slices(call, &names, false)) {
         tallies_rank(names.tallies.items, names.tallies.count);

@@ -31,10 +31,13 @@ int64_t *tallies_start_sampling(struct tally *tallies, size_t count);
 void tallies_rank(struct tally *tallies, size_t count);
 
 /* The columns of a tally, and their values. `what` is "state" or "slice". */
-#define TALLY_COLUMNS(what) \
+#define TALLY_COLUMNS(what)                                                                                 \
     {"count", SQL_INTEGER, "How many there are"}, {"total_dur", SQL_INTEGER, "The sum of their durations"}, \
-    {"median_dur", SQL_INTEGER, "Half took at most this long"}, {"p90_dur", SQL_INTEGER, "The 90th percentile"}, \
-    {"p99_dur", SQL_INTEGER, "The 99th percentile"}, {"max_dur", SQL_INTEGER, "The longest duration"}, \
-    {"max_id", SQL_INTEGER, "The id of the longest " what}
+        {"median_dur", SQL_INTEGER, "Half took at most this long"},                                         \
+        {"p90_dur", SQL_INTEGER, "The 90th percentile"}, {"p99_dur", SQL_INTEGER, "The 99th percentile"},   \
+        {"max_dur", SQL_INTEGER, "The longest duration"},                                                   \
+    {                                                                                                       \
+        "max_id", SQL_INTEGER, "The id of the longest " what                                                \
+    }
 
 void tally_add_values(const struct tally *tally, struct table_call *call);

@@ -2,7 +2,11 @@
 #include "sql/triage/totals/block_scan.h"
 #include "sql/triage/totals/tally.h"
 
-enum { WAIT_RUNNABLE, WAIT_BLOCKED, WAIT_KINDS };
+enum {
+    WAIT_RUNNABLE,
+    WAIT_BLOCKED,
+    WAIT_KINDS
+};
 
 /* A thread that is still blocked at the end may be the very one that hangs, so that wait counts. */
 static int64_t open_wait(struct analysis *analysis, uint32_t state, uint32_t utid, int64_t ts)

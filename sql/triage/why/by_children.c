@@ -2,7 +2,9 @@
 #include "sql/triage/why/question.h"
 
 /* Deeper slices count as their ancestor's own time. */
-enum { MOST_LEVELS = 24 };
+enum {
+    MOST_LEVELS = 24
+};
 
 struct descent {
     struct answer *answer;
@@ -74,7 +76,8 @@ void answer_by_children(struct answer *answer, struct analysis *analysis)
     int64_t first = question->from;
 
     if (question->slice != ROW_NONE) {
-        descent.series = analysis_slices(analysis, column_get_row(&descent.slices->track_id, question->slice));
+        descent.series =
+            analysis_slices(analysis, column_get_row(&descent.slices->track_id, question->slice));
     } else {
         descent.series = analysis_thread(analysis, question->utid)->slices;
         first = start_of_stack(&descent, first);

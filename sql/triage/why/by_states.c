@@ -36,7 +36,8 @@ static struct series *slices_of(struct walk *walk, const struct hop *hop)
 
 static uint32_t slice_in_middle(struct walk *walk, const struct hop *hop, const struct spell *spell)
 {
-    return series_slice_at(slices_of(walk, hop), &walk->trace->slice, spell->from + (spell->to - spell->from) / 2)
+    return series_slice_at(slices_of(walk, hop), &walk->trace->slice,
+                           spell->from + (spell->to - spell->from) / 2)
         .row;
 }
 
@@ -47,8 +48,9 @@ static string_id name_of(const struct walk *walk, uint32_t slice)
 
 static struct cpu_series *cpu_of(struct walk *walk, uint32_t state)
 {
-    return state == ROW_NONE ? NULL
-                             : analysis_cpu(walk->analysis, column_get(&walk->trace->thread_state.cpu, state));
+    return state == ROW_NONE
+               ? NULL
+               : analysis_cpu(walk->analysis, column_get(&walk->trace->thread_state.cpu, state));
 }
 
 static void add_step(struct walk *walk, const struct hop *hop, const struct spell *spell)
@@ -64,16 +66,19 @@ static uint32_t add_last_state(struct walk *walk, const struct hop *hop, const s
                                enum part_kind kind)
 {
     add_step(walk, hop, spell);
-    return parts_add(&walk->answer->parts, (struct part_key){.parent = hop->part, .kind = kind, .utid = hop->utid},
+    return parts_add(&walk->answer->parts,
+                     (struct part_key){.parent = hop->part, .kind = kind, .utid = hop->utid},
                      (struct stretch){spell->from, spell->to, ROW_NONE});
 }
 
-static void add_cycles(struct walk *walk, struct part *part, struct series *frequency, const struct spell *spell)
+static void add_cycles(struct walk *walk, struct part *part, struct series *frequency,
+                       const struct spell *spell)
 {
     for (int64_t ts = spell->from; ts < spell->to;) {
         const struct piece sample = series_piece_at(frequency, ts);
         const int64_t until = MIN_OF(sample.until, spell->to);
-        const int64_t cell = sample.row == ROW_NONE ? CELL_NULL : column_get(&walk->trace->counter.value, sample.row);
+        const int64_t cell =
+            sample.row == ROW_NONE ? CELL_NULL : column_get(&walk->trace->counter.value, sample.row);
 
         if (cell != CELL_NULL) {
             part->cycles += cell_to_real(cell) * (double)(until - ts);
@@ -99,7 +104,8 @@ static void add_running(struct walk *walk, const struct hop *hop, const struct s
             const struct piece slice = series_slice_at(slices_of(walk, hop), &walk->trace->slice, ts);
 
             piece = (struct piece){slice.row, MIN_OF(slice.until, piece.until)};
-            key.kind = slice.row == ROW_NONE || slice.row == walk->answer->question.slice ? PART_SELF : PART_SLICE;
+            key.kind =
+                slice.row == ROW_NONE || slice.row == walk->answer->question.slice ? PART_SELF : PART_SLICE;
         }
         key.name = name_of(walk, piece.row);
         piece.until = MIN_OF(piece.until, spell->to);
@@ -117,9 +123,11 @@ static void add_runnable(struct walk *walk, const struct hop *hop, const struct 
     if (!cpu)
         cpu = cpu_of(walk, spell->previous_row);
     for (int64_t ts = spell->from; ts < spell->to;) {
-        const struct piece stay = cpu ? series_piece_at(&cpu->stays, ts) : (struct piece){ROW_NONE, spell->to};
+        const struct piece stay =
+            cpu ? series_piece_at(&cpu->stays, ts) : (struct piece){ROW_NONE, spell->to};
         const int64_t until = MIN_OF(stay.until, spell->to);
-        const uint32_t holder = stay.row == ROW_NONE ? ROW_NONE : column_get_row(&walk->trace->sched.utid, stay.row);
+        const uint32_t holder =
+            stay.row == ROW_NONE ? ROW_NONE : column_get_row(&walk->trace->sched.utid, stay.row);
         struct part_key key = {.parent = runnable, .kind = PART_CPU_HELD, .utid = holder};
 
         if (holder == ROW_NONE || analysis_is_idle_thread(walk->analysis, holder)) {
@@ -172,7 +180,8 @@ static bool add_waker(struct walk *walk, const struct hop *hop, const struct spe
                                  .is_uncertain = wakeup.is_uncertain};
     const uint32_t part =
         parts_add(&walk->answer->parts, key, (struct stretch){spell->from, spell->to, wakeup.interrupt});
-    const struct hop next = {hop, wakeup.waker, part, hop->number + 1, hop->is_uncertain || wakeup.is_uncertain};
+    const struct hop next = {hop, wakeup.waker, part, hop->number + 1,
+                             hop->is_uncertain || wakeup.is_uncertain};
 
     if (is_thread && can_follow(hop, wakeup.waker))
         return walk_thread(walk, &next, spell->from, spell->to);
@@ -189,12 +198,14 @@ static uint32_t caller_of(const struct walk *walk, uint32_t slice)
 {
     const struct bytes name = string_get(&walk->trace->strings, name_of(walk, slice));
 
-    if (bytes_start_with(name, BYTES_LITERAL("sys_")) || bytes_equal(name, BYTES_LITERAL("binder transaction")))
+    if (bytes_start_with(name, BYTES_LITERAL("sys_")) ||
+        bytes_equal(name, BYTES_LITERAL("binder transaction")))
         return column_get_row(&walk->trace->slice.parent_id, slice);
     return ROW_NONE;
 }
 
-static bool add_wait(struct walk *walk, const struct hop *hop, const struct spell *spell, enum state_class class)
+static bool add_wait(struct walk *walk, const struct hop *hop, const struct spell *spell,
+                     enum state_class class)
 {
     const struct thread_state_table *states = &walk->trace->thread_state;
     const uint32_t slice = slice_in_middle(walk, hop, spell);
@@ -205,7 +216,8 @@ static bool add_wait(struct walk *walk, const struct hop *hop, const struct spel
                                  .outer_name = name_of(walk, caller_of(walk, slice)),
                                  .state = column_get_string(&states->state, spell->row),
                                  .function = column_get_string(&states->blocked_function, spell->row)};
-    const uint32_t wait = parts_add(&walk->answer->parts, key, (struct stretch){spell->from, spell->to, slice});
+    const uint32_t wait =
+        parts_add(&walk->answer->parts, key, (struct stretch){spell->from, spell->to, slice});
 
     if (class == STATE_BLOCKED && column_get(&states->io_wait, spell->row) != 0)
         add_disk_requests(walk, &walk->answer->parts.all.items[wait], spell);
@@ -221,9 +233,10 @@ static bool add_gap(struct walk *walk, const struct hop *hop, const struct spell
         add_last_state(walk, hop, spell, PART_UNKNOWN);
         return true;
     }
-    const uint32_t unstarted = parts_add(
-        &walk->answer->parts, (struct part_key){.parent = hop->part, .kind = PART_UNSTARTED, .utid = hop->utid},
-        (struct stretch){spell->from, spell->to, ROW_NONE});
+    const uint32_t unstarted =
+        parts_add(&walk->answer->parts,
+                  (struct part_key){.parent = hop->part, .kind = PART_UNSTARTED, .utid = hop->utid},
+                  (struct stretch){spell->from, spell->to, ROW_NONE});
     return add_waker(walk, hop, spell, unstarted);
 }
 
@@ -281,7 +294,8 @@ bool answer_by_states(struct answer *answer, struct analysis *analysis)
     struct walk walk = {.answer = answer, .analysis = analysis, .trace = analysis->trace};
 
     if (question->slice != ROW_NONE)
-        walk.asked_slices = analysis_slices(analysis, column_get_row(&walk.trace->slice.track_id, question->slice));
+        walk.asked_slices =
+            analysis_slices(analysis, column_get_row(&walk.trace->slice.track_id, question->slice));
     return walk_thread(&walk, &(struct hop){.utid = question->utid, .part = PART_ROOT}, question->from,
                        question->to);
 }

@@ -3,7 +3,7 @@
 enum {
     MOST_CHILDREN = 10,
     SMALLEST_SHARE = 200, /* a part under 1/200 of the whole is small */
-    LARGE_PARTS = 36,     /* and so, below the first level, is one that is not among this many of the largest */
+    LARGE_PARTS = 36, /* and so, below the first level, is one that is not among this many of the largest */
 };
 
 uint32_t parts_add(struct parts *parts, struct part_key key, struct stretch stretch)
@@ -79,7 +79,8 @@ static size_t count_listed(const struct parts *parts, const uint32_t *children, 
 /* A slice with no children is all its own time. */
 static bool says_nothing(const struct parts *parts, uint32_t parent, uint32_t only_child)
 {
-    return parts->all.items[parent].key.kind == PART_SLICE && parts->all.items[only_child].key.kind == PART_SELF;
+    return parts->all.items[parent].key.kind == PART_SLICE &&
+           parts->all.items[only_child].key.kind == PART_SELF;
 }
 
 static void arrange_children(struct parts *parts, uint32_t parent)

@@ -59,7 +59,9 @@ struct part {
     uint32_t next_disk_request; /* those before it are counted already */
 };
 
-enum { PART_ROOT = 0 };
+enum {
+    PART_ROOT = 0
+};
 
 struct parts {
     VECTOR(struct part) all;

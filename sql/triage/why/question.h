@@ -5,7 +5,9 @@
 #include "sql/triage/why/parts.h"
 
 /* Wake-ups are followed back through at most this many threads. */
-enum { WHY_MOST_HOPS = 24 };
+enum {
+    WHY_MOST_HOPS = 24
+};
 
 struct question {
     uint32_t utid;  /* ROW_NONE for a slice that belongs to no thread */

@@ -22,7 +22,8 @@ static const struct part *largest_child(const struct story *story, const struct 
 {
     const struct part *child = part_first_child(story->parts, part);
 
-    return child && child->key.kind != PART_OTHERS && child->dur >= story->whole / SMALLEST_TOLD ? child : NULL;
+    return child && child->key.kind != PART_OTHERS && child->dur >= story->whole / SMALLEST_TOLD ? child
+                                                                                                 : NULL;
 }
 
 /* Nothing if the part is as good as all of `whole`. */
@@ -154,8 +155,9 @@ static void tell_by_states(struct story *story, const struct part *root)
         tell_chain(story, second);
     }
     if (story->has_doubt)
-        buffer_add_text(story->out, " This is uncertain: the trace does not say whether a wake-up came from the "
-                                    "thread or from an interrupt on its CPU.");
+        buffer_add_text(story->out,
+                        " This is uncertain: the trace does not say whether a wake-up came from the "
+                        "thread or from an interrupt on its CPU.");
 }
 
 /* Follows the largest child while it holds most of its parent. */
@@ -168,12 +170,14 @@ static void tell_by_children(struct story *story, const struct part *root)
         return;
     }
     if (deepest->key.kind != PART_SLICE) {
-        buffer_printf(story->out, "%s of it is in no %sslice. ", deepest->dur == root->dur ? "All" : format_duration(deepest->dur).text,
+        buffer_printf(story->out, "%s of it is in no %sslice. ",
+                      deepest->dur == root->dur ? "All" : format_duration(deepest->dur).text,
                       deepest->key.kind == PART_SELF ? "child " : "");
         return;
     }
     for (const struct part *child = largest_child(story, deepest);
-         child && child->key.kind == PART_SLICE && child->dur > story->whole / 2; child = largest_child(story, child))
+         child && child->key.kind == PART_SLICE && child->dur > story->whole / 2;
+         child = largest_child(story, child))
         deepest = child;
     buffer_printf(story->out, "%s of it is in ", format_duration(deepest->dur).text);
     words_add_slice(story->out, story->trace, deepest);
@@ -191,8 +195,9 @@ static void tell_why_that_is_all(struct story *story, const struct question *que
     if (cpu_time >= 0)
         buffer_printf(story->out, "The thread used %s of CPU time. ", format_duration(cpu_time).text);
     buffer_add_text(story->out, trace->thread_state.rows == 0 ? "The trace has no scheduling data"
-                                : question->utid == ROW_NONE  ? "The slice belongs to no thread"
-                                                              : "The trace has no scheduling data for this thread");
+                                : question->utid == ROW_NONE
+                                    ? "The slice belongs to no thread"
+                                    : "The trace has no scheduling data for this thread");
     buffer_add_text(story->out, ", so only slices can be told, not what was waited for.");
 }
 

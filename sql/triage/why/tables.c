@@ -36,15 +36,15 @@ static void add_facts(struct listing *listing, const struct part *part, const st
     const bool is_wait = part->key.kind == PART_WAITING;
     const uint32_t slice = part->key.kind == PART_RUNNING ? detail->longest.slice : part->longest.slice;
 
-    CALL_ADD_ROW(listing->call, sql_row(part->key.utid),
-                 slice == ROW_NONE ? sql_null() : text_value(trace, column_get_string(&trace->slice.name, slice)),
-                 text_value(trace, part->key.state), text_value(trace, part->key.function),
-                 sql_row(has_waker ? detail->key.utid : ROW_NONE), sql_integer(detail->key.is_uncertain),
-                 sql_row(detail->key.kind == PART_CPU_HELD ? detail->key.utid : ROW_NONE),
-                 unless_zero((int64_t)CLAMPED(part_frequency_khz(part), 0, (double)INT32_MAX)),
-                 is_wait ? unless_zero(part->disk_requests) : sql_null(), unless_zero(part->disk_bytes),
-                 sql_integer(part->longest.from), sql_integer(part->longest.to - part->longest.from),
-                 sql_row(slice));
+    CALL_ADD_ROW(
+        listing->call, sql_row(part->key.utid),
+        slice == ROW_NONE ? sql_null() : text_value(trace, column_get_string(&trace->slice.name, slice)),
+        text_value(trace, part->key.state), text_value(trace, part->key.function),
+        sql_row(has_waker ? detail->key.utid : ROW_NONE), sql_integer(detail->key.is_uncertain),
+        sql_row(detail->key.kind == PART_CPU_HELD ? detail->key.utid : ROW_NONE),
+        unless_zero((int64_t)CLAMPED(part_frequency_khz(part), 0, (double)INT32_MAX)),
+        is_wait ? unless_zero(part->disk_requests) : sql_null(), unless_zero(part->disk_bytes),
+        sql_integer(part->longest.from), sql_integer(part->longest.to - part->longest.from), sql_row(slice));
 }
 
 static void list_part(struct listing *listing, const struct part *part, struct sql_value parent_id, int depth)
@@ -55,15 +55,17 @@ static void list_part(struct listing *listing, const struct part *part, struct s
     const struct part *detail = only ? only : part;
     const struct sql_value id = sql_integer(listing->next_id++);
 
-    CALL_ADD_ROW(call, id, parent_id, sql_integer(depth), sql_text(bytes_of_text(part_kind_name(call->trace, part))),
-                 sql_integer(part->dur), sql_integer(part->count));
+    CALL_ADD_ROW(call, id, parent_id, sql_integer(depth),
+                 sql_text(bytes_of_text(part_kind_name(call->trace, part))), sql_integer(part->dur),
+                 sql_integer(part->count));
     words_describe(&listing->text, call->trace, listing->answer, part);
     call_add(call, take_text(call, &listing->text));
     if (depth == 0)
         words_tell_story(&listing->text, call->trace, listing->answer);
     call_add(call, take_text(call, &listing->text));
     add_facts(listing, part, detail);
-    for (const struct part *child = part_first_child(parts, detail); child; child = part_next_sibling(parts, child))
+    for (const struct part *child = part_first_child(parts, detail); child;
+         child = part_next_sibling(parts, child))
         list_part(listing, child, id, depth + 1);
 }
 
@@ -95,7 +97,8 @@ static const struct sql_column part_columns[] = {
     {"is_uncertain", SQL_INTEGER, "1 if that thread may only have been interrupted"},
     {"holder_utid", SQL_INTEGER, "The thread that held the CPU"},
     {"frequency_khz", SQL_INTEGER, "The CPU's mean frequency while running"},
-    {"disk_requests", SQL_INTEGER, "Requests of any thread that were in flight during an uninterruptible wait"},
+    {"disk_requests", SQL_INTEGER,
+     "Requests of any thread that were in flight during an uninterruptible wait"},
     {"disk_bytes", SQL_INTEGER, "Their size"},
     {"longest_ts", SQL_INTEGER, "The start of its longest stretch"},
     {"longest_dur", SQL_INTEGER, "The length of that stretch"},
@@ -140,7 +143,8 @@ static bool read_question(const struct table_call *call, struct question *questi
     const int64_t start = column_get(&trace->thread.start_ts, utid);
     const int64_t end = column_get(&trace->thread.end_ts, utid);
     const int64_t from = time_of_value(call->arguments[1], CLAMPED(start, trace->start_ts, trace->end_ts));
-    const int64_t to = time_of_value(call->arguments[2], end == CELL_NULL ? trace->end_ts : MIN_OF(end, trace->end_ts));
+    const int64_t to =
+        time_of_value(call->arguments[2], end == CELL_NULL ? trace->end_ts : MIN_OF(end, trace->end_ts));
 
     *question = (struct question){utid, ROW_NONE, from, MAX_OF(from, to)};
     return true;
@@ -174,9 +178,9 @@ static bool run_critical_path(struct table_call *call, struct error *err)
         for (size_t i = 0; i < answer.steps.count; i++) {
             const struct step *step = &answer.steps.items[i];
 
-            CALL_ADD_ROW(call, sql_integer(step->from), sql_integer(step->to - step->from), sql_row(step->utid),
-                         sql_row(step->state), sql_row(step->slice), sql_integer(step->hops),
-                         sql_integer(step->is_uncertain));
+            CALL_ADD_ROW(call, sql_integer(step->from), sql_integer(step->to - step->from),
+                         sql_row(step->utid), sql_row(step->state), sql_row(step->slice),
+                         sql_integer(step->hops), sql_integer(step->is_uncertain));
         }
     }
     answer_free(&answer);
@@ -188,12 +192,13 @@ const struct table_function critical_path_function = {
     .description = "In time order, the state that a thread was in or was waiting on, by way of its wake-ups",
     .arguments = thread_arguments,
     .optional_arguments = 2,
-    .columns = SQL_COLUMNS({"ts", SQL_INTEGER, "The start of a step, which is the end of the one before"},
-                           {"dur", SQL_INTEGER, "Its length"}, {"utid", SQL_INTEGER, "The thread on the path"},
-                           {"thread_state_id", SQL_INTEGER, "Its state; NULL if unknown"},
-                           {"slice_id", SQL_INTEGER, "Its innermost slice in the middle of the step"},
-                           {"hops", SQL_INTEGER, "How many wake-ups lie between it and the thread in question"},
-                           {"is_uncertain", SQL_INTEGER, "1 if one of them may have come from an interrupt"}),
+    .columns =
+        SQL_COLUMNS({"ts", SQL_INTEGER, "The start of a step, which is the end of the one before"},
+                    {"dur", SQL_INTEGER, "Its length"}, {"utid", SQL_INTEGER, "The thread on the path"},
+                    {"thread_state_id", SQL_INTEGER, "Its state; NULL if unknown"},
+                    {"slice_id", SQL_INTEGER, "Its innermost slice in the middle of the step"},
+                    {"hops", SQL_INTEGER, "How many wake-ups lie between it and the thread in question"},
+                    {"is_uncertain", SQL_INTEGER, "1 if one of them may have come from an interrupt"}),
     .typical_rows = 1000,
     .run = run_critical_path,
 };

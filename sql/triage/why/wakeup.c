@@ -25,13 +25,15 @@ static int64_t cpu_of_waker(struct analysis *analysis, uint32_t state, uint32_t 
 {
     const struct trace *trace = analysis->trace;
     const uint32_t waker_state = column_get_row(&trace->thread_state.waker_id, state);
-    const int64_t cpu = waker_state == ROW_NONE ? CELL_NULL : column_get(&trace->thread_state.cpu, waker_state);
+    const int64_t cpu =
+        waker_state == ROW_NONE ? CELL_NULL : column_get(&trace->thread_state.cpu, waker_state);
 
     if (cpu != CELL_NULL)
         return cpu;
     for (uint32_t event = series_seek(&analysis->events, ts);
          event-- > 0 && column_get(&trace->ftrace_event.ts, event) == ts;) {
-        const struct bytes name = string_get(&trace->strings, column_get_string(&trace->ftrace_event.name, event));
+        const struct bytes name =
+            string_get(&trace->strings, column_get_string(&trace->ftrace_event.name, event));
 
         if (column_get_row(&trace->ftrace_event.utid, event) == waker &&
             bytes_start_with(name, BYTES_LITERAL("sched_wak")))
@@ -59,7 +61,8 @@ struct wakeup wakeup_before(struct analysis *analysis, uint32_t state)
         wakeup.interrupt = interrupt_at(analysis, cpu, ts).row;
     }
     /* The idle thread does nothing of its own, and a waiting thread cannot wake itself. */
-    if (context == 1 || is_idle || wakeup.interrupt != ROW_NONE || waker == column_get_row(&states->utid, state)) {
+    if (context == 1 || is_idle || wakeup.interrupt != ROW_NONE ||
+        waker == column_get_row(&states->utid, state)) {
         wakeup.kind = PART_WOKEN_BY_INTERRUPT;
     } else if (waker == ROW_NONE) {
         wakeup.kind = PART_WAKER_UNKNOWN;

@@ -37,7 +37,8 @@ double part_frequency_khz(const struct part *running)
 
 void words_add_slice(struct buffer *out, const struct trace *trace, const struct part *part)
 {
-    label_quoted(out, string_get(&trace->strings, column_get_string(&trace->slice.name, part->longest.slice)));
+    label_quoted(out,
+                 string_get(&trace->strings, column_get_string(&trace->slice.name, part->longest.slice)));
     if (part->key.outer_name != STRING_NONE) {
         buffer_add_text(out, " within ");
         label_quoted(out, string_get(&trace->strings, part->key.outer_name));

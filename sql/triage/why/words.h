@@ -17,7 +17,8 @@ void words_tell_story(struct buffer *out, const struct trace *trace, const struc
 
 /* "asleep", "blocked (state D)" or "stopped". */
 void words_add_wait(struct buffer *out, const struct trace *trace, const struct part *wait);
-/* The slice, kernel function and disk requests of a wait, after a space or a comma; nothing if it has none. */
+/* The slice, kernel function and disk requests of a wait, after a space or a comma; nothing if it has none.
+ */
 void words_add_circumstances(struct buffer *out, const struct trace *trace, const struct part *wait);
 /* "an interrupt", "interrupt virtio0" or "softirq NET_RX". */
 void words_add_interrupt(struct buffer *out, const struct trace *trace, string_id slice_name);

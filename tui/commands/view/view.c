@@ -3,6 +3,7 @@
 
 #include "tui/app/session.h"
 #include "tui/cli/loading.h"
+#include "tui/commands/summary/summary.h"
 #include "tui/commands/view/views.h"
 #include "tui/terminal/terminal.h"
 
@@ -85,7 +86,7 @@ static bool run(const struct invocation *invocation, struct error *err)
     if (!trace)
         return false;
 
-    const bool succeeded = view(invocation, trace, err);
+    const bool succeeded = isatty(STDOUT_FILENO) ? view(invocation, trace, err) : summary_print(trace, err);
 
     trace_free(trace);
     return succeeded;

@@ -1,6 +1,10 @@
 #include "tui/commands/view/views.h"
 
+#include "tui/screens/details/details.h"
+#include "tui/screens/details/totals.h"
+#include "tui/screens/overview/overview.h"
 #include "tui/screens/timeline/timeline.h"
+#include "tui/screens/why/why.h"
 
 static void *open_unbuilt(struct app *app)
 {
@@ -31,8 +35,11 @@ static void edit_unbuilt(void *state, const char *sql)
     }
 
 const struct view_ops *const all_views[VIEW_COUNT] = {
-    [SCREEN_EVENTS] = UNBUILT("Events"),  [SCREEN_SQL] = UNBUILT("SQL"),
-    [SCREEN_TIMELINE] = &timeline_screen, [SCREEN_OVERVIEW] = UNBUILT("Overview"),
-    [PANE_DETAILS] = UNBUILT("Details"),  [PANE_TOTALS] = UNBUILT("Totals"),
-    [PANE_WHY] = UNBUILT("Why"),
+    [SCREEN_EVENTS] = UNBUILT("Events"),
+    [SCREEN_SQL] = UNBUILT("SQL"),
+    [SCREEN_TIMELINE] = &timeline_screen,
+    [SCREEN_OVERVIEW] = &overview_screen,
+    [PANE_DETAILS] = &details_pane,
+    [PANE_TOTALS] = &totals_pane,
+    [PANE_WHY] = &why_pane,
 };

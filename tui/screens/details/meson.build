@@ -1,1 +1,1 @@
-tui_sources += files()
+tui_sources += files('details.c', 'properties.c', 'totals.c')

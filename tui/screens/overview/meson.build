@@ -1,1 +1,1 @@
-tui_sources += files()
+tui_sources += files('chart.c', 'histogram.c', 'overview.c', 'page.c', 'sections.c')

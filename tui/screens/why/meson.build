@@ -1,1 +1,1 @@
-tui_sources += files()
+tui_sources += files('tree.c', 'why.c')

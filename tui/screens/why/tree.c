@@ -1,0 +1,96 @@
+#include "tui/screens/why/tree.h"
+
+#include "model/format.h"
+
+enum {
+    DURATION_END = 10,
+    SHARE_END = 16,
+    TREE_START = 18,
+    INDENT = 3,
+    NARROWEST_TEXT = 30, /* a deep tree stops indenting to leave this much */
+    WIDEST_STORY = 120,
+};
+
+/* States have the timeline's colours. */
+static struct style style_of(const struct rows *rows, size_t row)
+{
+    static const struct {
+        const char *kind;
+        enum colour colour;
+    } kinds[] = {
+        {"running", COLOUR_RUNNING}, {"runnable", COLOUR_RUNNABLE}, {"blocked", COLOUR_BLOCKED},
+        {"unknown", COLOUR_DIM},     {"others", COLOUR_DIM},
+    };
+    const char *const kind = rows_text(rows, row, rows_column(rows, "kind"));
+
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (strcmp(kind, kinds[i].kind) == 0)
+            return STYLE_OF(kinds[i].colour);
+    }
+    return STYLE_PLAIN;
+}
+
+static int64_t depth_of(const struct rows *rows, size_t row)
+{
+    return rows_integer(rows, row, rows_column(rows, "depth"));
+}
+
+/* Whether another part of this depth follows under the same parent. */
+static bool goes_on(const struct rows *rows, size_t row, int64_t depth)
+{
+    while (++row < rows->count && depth_of(rows, row) > depth)
+        continue;
+    return row < rows->count && depth_of(rows, row) == depth;
+}
+
+static void draw_branches(const struct rows *rows, size_t row, struct area area, int y, int end)
+{
+    const int64_t depth = depth_of(rows, row);
+
+    for (int64_t level = 2; level <= depth; level++) {
+        const int x = (int)(level - 2) * INDENT;
+        const bool continues = goes_on(rows, row, level);
+
+        draw_fill(area_part(area, x, y, continues, end - y), STYLE_DIM, U'│');
+        if (level == depth)
+            draw_text(area_part(area, x, y, INDENT, 1), 0, 0, STYLE_DIM, continues ? "├─" : "└─");
+    }
+}
+
+static int paint_part(const struct rows *rows, size_t row, struct area area, int y)
+{
+    const int dur = rows_column(rows, "dur");
+    const int64_t depth = depth_of(rows, row);
+    const int indent = MAX_OF(MIN_OF((int)(depth - 1) * INDENT, area.width - TREE_START - NARROWEST_TEXT), 0);
+    const struct area text = area_part(area, TREE_START + indent, 0, area.width, area.height);
+    const struct style numbers = depth == 1 ? STYLE_HEADING : STYLE_PLAIN;
+    const int end =
+        draw_wrapped(text, y, style_of(rows, row), rows_text(rows, row, rows_column(rows, "description")));
+
+    draw_right(area_part(area, 0, 0, DURATION_END, area.height), y, numbers,
+               format_duration(rows_integer(rows, row, dur)).text);
+    draw_right(area_part(area, 0, 0, SHARE_END, area.height), y, numbers,
+               format_percent(rows_integer(rows, row, dur), rows_integer(rows, 0, dur)).text);
+    draw_branches(rows, row, area_part(area, TREE_START, 0, indent, area.height), y, end);
+    return end;
+}
+
+int why_tree_paint(void *context, struct sheet *sheet, struct area area)
+{
+    const struct why_tree *tree = context;
+    const struct rows *rows = tree->rows;
+    const struct area story = area_part(area, 1, 0, MIN_OF(area.width - 1, WIDEST_STORY), area.height);
+    int y = 0;
+
+    if (tree->has_headline)
+        y = draw_wrapped(story, y, STYLE_HEADING, rows_text(rows, 0, rows_column(rows, "description"))) + 1;
+    y = draw_wrapped(story, y, STYLE_PLAIN, rows_text(rows, 0, rows_column(rows, "story")));
+    y += tree->has_headline && rows->count > 1;
+    for (size_t row = 1; row < rows->count; row++) {
+        const int end = paint_part(rows, row, area, y);
+
+        sheet_add_item(sheet, area, (struct sheet_item){.y = y, .height = end - y, .row = row});
+        y = end;
+    }
+    return y;
+}
