@@ -17,7 +17,7 @@ FROM timeline_cells('cpu', :key, 0, :start, :step, :cells) c
 
 -- statement: slices
 SELECT c.cell, c.width, c.id AS slice_id, c.ts, c.dur, c.busy,
-       iif(c.dur >= :step OR c.busy = 0, (SELECT name FROM slice WHERE id = c.id), NULL) AS name
+       (SELECT name FROM slice WHERE id = c.id) AS name
 FROM timeline_cells('slice', :key, :line, :start, :step, :cells) c
 
 -- statement: reported

@@ -6,20 +6,22 @@ enum {
     USERS_OWN = -1
 };
 
-/* Colours for text are mid-tones, which can be read on black and on white alike. */
+/* Colours for text are mid-tones, which can be read on black and on white alike. Names get no blue, which is
+ * the selection's, and which black text is lost on when tmux reduces the colours to eight. */
 static const struct {
     short of_256, of_8;
     attr_t without_colour;
 } shades[COLOUR_COUNT] = {
     [COLOUR_DEFAULT] = {USERS_OWN, USERS_OWN, A_NORMAL},
     [COLOUR_DIM] = {244, USERS_OWN, A_NORMAL},
-    [COLOUR_ACCENT] = {32, COLOR_CYAN, A_NORMAL},
+    [COLOUR_ACCENT] = {37, COLOR_CYAN, A_NORMAL},
     [COLOUR_WARNING] = {172, COLOR_YELLOW, A_NORMAL},
     [COLOUR_ERROR] = {196, COLOR_RED, A_NORMAL},
     [COLOUR_RUNNING] = {35, COLOR_GREEN, A_NORMAL},
-    [COLOUR_RUNNABLE] = {149, COLOR_CYAN, A_NORMAL},
+    [COLOUR_LOAD] = {65, COLOR_GREEN, A_NORMAL},
+    [COLOUR_RUNNABLE] = {150, COLOR_YELLOW, A_NORMAL},
     [COLOUR_BLOCKED] = {208, COLOR_RED, A_NORMAL},
-    [COLOUR_COUNTER] = {68, COLOR_MAGENTA, A_NORMAL},
+    [COLOUR_COUNTER] = {73, COLOR_CYAN, A_NORMAL},
     [COLOUR_MARK] = {170, COLOR_MAGENTA, A_NORMAL},
     [COLOUR_BLACK] = {16, COLOR_BLACK, A_NORMAL},
     [COLOUR_WHITE] = {231, COLOR_WHITE, A_NORMAL},
@@ -27,18 +29,18 @@ static const struct {
     [COLOUR_SELECTED] = {26, COLOR_BLUE, A_REVERSE},
     [COLOUR_RANGE] = {60, COLOR_BLUE, A_REVERSE},
     [COLOUR_MATCH] = {226, COLOR_YELLOW, A_UNDERLINE},
-    [COLOUR_NAME] = {74, COLOR_CYAN, A_UNDERLINE},
+    [COLOUR_NAME] = {116, COLOR_CYAN, A_UNDERLINE},
     {174, COLOR_MAGENTA, A_UNDERLINE},
-    {108, COLOR_GREEN, A_UNDERLINE},
-    {179, COLOR_RED, A_UNDERLINE},
-    {140, COLOR_MAGENTA, A_UNDERLINE},
-    {73, COLOR_CYAN, A_UNDERLINE},
-    {173, COLOR_RED, A_UNDERLINE},
-    {110, COLOR_CYAN, A_UNDERLINE},
-    {143, COLOR_GREEN, A_UNDERLINE},
-    {175, COLOR_MAGENTA, A_UNDERLINE},
-    {79, COLOR_GREEN, A_UNDERLINE},
-    {104, COLOR_RED, A_UNDERLINE},
+    {151, COLOR_GREEN, A_UNDERLINE},
+    {180, COLOR_WHITE, A_UNDERLINE},
+    {139, COLOR_MAGENTA, A_UNDERLINE},
+    {109, COLOR_CYAN, A_UNDERLINE},
+    {216, COLOR_RED, A_UNDERLINE},
+    {182, COLOR_MAGENTA, A_UNDERLINE},
+    {144, COLOR_WHITE, A_UNDERLINE},
+    {176, COLOR_RED, A_UNDERLINE},
+    {80, COLOR_CYAN, A_UNDERLINE},
+    {187, COLOR_GREEN, A_UNDERLINE},
 };
 
 void palette_init(struct palette *palette)

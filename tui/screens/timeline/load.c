@@ -44,7 +44,8 @@ enum {
 
 enum {
     MOST_CPUS_UNFOLDED = 8,
-    UNFOLDED_LINES = 48
+    UNFOLDED_STACKS = 3,
+    UNFOLDED_LINES = 32
 };
 
 static const struct rows *fetch(const struct timeline *timeline, const char *sql)
@@ -273,37 +274,67 @@ static void set_idle_aside(struct timeline *timeline)
     free(contents);
 }
 
-/* The first screen shows who was busy, with the slices of the first few that have any. */
+/* In each process, the first few threads and tracks that have slices show them. */
+static void unfold_first_stacks(struct tree *tree, const struct contents *contents, uint32_t parent)
+{
+    int count = 0;
+
+    for (uint32_t id = tree_node(tree, parent)->first_child; id != NO_NODE;
+         id = tree_node(tree, id)->next_sibling) {
+        struct node *node = tree_node(tree, id);
+        const bool is_stack = node->kind == NODE_THREAD || node->kind == NODE_SLICES;
+
+        node->is_open = is_stack && contents[id].has_events && count++ < UNFOLDED_STACKS;
+    }
+}
+
+/* With scheduling, the first screen is a list of who was busy, like top's. Without, it is slices. */
 static void choose_folds(struct timeline *timeline)
 {
     struct tree *tree = &timeline->tree;
     struct contents *contents = measure(timeline);
-    size_t unfolded = 0;
+    const bool is_small = contents[ROOT_NODE].lines <= UNFOLDED_LINES;
+    struct node *cpus = tree_node(tree, group(tree, GROUP_CPUS));
+    bool is_first = true;
 
     for (uint32_t id = ROOT_NODE; (id = tree_next(tree, ROOT_NODE, id, true)) != NO_NODE;) {
         struct node *node = tree_node(tree, id);
-        const struct node *parent = tree_node(tree, node->parent);
-        const bool is_in_app = parent->kind != NODE_GROUP || parent->id == GROUP_GLOBAL;
+        const bool is_short = contents[id].lines <= UNFOLDED_LINES;
 
-        node->is_open =
-            is_in_app && (node->kind == NODE_THREAD || node->kind == NODE_SLICES) && contents[id].has_events;
-        node->is_deep = contents[ROOT_NODE].lines <= UNFOLDED_LINES / 3;
-        if (node->parent != ROOT_NODE || !contents[id].has_events)
+        node->is_deep = is_small;
+        if (node->kind != NODE_CPU && (node->kind != NODE_GROUP || node->id == GROUP_GLOBAL))
+            unfold_first_stacks(tree, contents, id);
+        if (node->parent != ROOT_NODE ||
+            (node->kind == NODE_GROUP && (node->id != GROUP_GLOBAL || timeline->cpu_count > 0)))
             continue;
-        if (node->kind == NODE_GROUP) {
-            node->is_open = node->id == GROUP_GLOBAL && timeline->cpu_count == 0 &&
-                            (contents[id].lines <= SHALLOW_LEVELS || node->next_sibling == NO_NODE);
-        } else if (unfolded + contents[id].lines <= UNFOLDED_LINES ||
-                   (unfolded == 0 && timeline->cpu_count == 0)) {
-            node->is_open = true;
-            unfolded += contents[id].lines;
-        }
+        node->is_open =
+            contents[id].has_events && (is_small || (is_first && (is_short || timeline->cpu_count == 0)));
+        is_first = false;
     }
-
-    struct node *cpus = tree_node(tree, group(tree, GROUP_CPUS));
-
     cpus->is_open = cpus->child_count <= MOST_CPUS_UNFOLDED;
     free(contents);
+}
+
+/* Zooming closes in on the cursor, so it starts where half of the work has been done. */
+static void place_cursor(struct timeline *timeline)
+{
+    const int64_t step = viewport_whole_step(&timeline->view);
+    double balance = 0;
+
+    ask_overview(timeline);
+
+    const struct rows *rows = query_wait(timeline->overview);
+
+    for (size_t row = 0; row < rows->count; row++)
+        balance -= rows_real(rows, row, LOAD_BUSY) * rows_real(rows, row, CELL_WIDTH) / 2;
+    for (size_t row = 0; row < rows->count && balance < 0; row++) {
+        for (int64_t i = 0; i < rows_integer(rows, row, CELL_WIDTH) && balance < 0; i++) {
+            balance += rows_real(rows, row, LOAD_BUSY);
+            viewport_move_cursor(&timeline->view, timeline->view.trace_start +
+                                                      (rows_integer(rows, row, CELL_INDEX) + i) * step +
+                                                      step / 2);
+        }
+    }
 }
 
 void timeline_load(struct timeline *timeline)
@@ -328,6 +359,7 @@ void timeline_load(struct timeline *timeline)
     tree_arrange(tree);
     choose_folds(timeline);
     tree_flatten(tree);
+    place_cursor(timeline);
     timeline_set_line(timeline, 0);
     timeline_select_here(timeline);
 }

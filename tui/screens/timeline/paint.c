@@ -5,9 +5,6 @@
 #include "tui/screens/timeline/state.h"
 
 enum {
-    LOAD_BUSY = CELL_EXTRA
-};
-enum {
     STATE_RUNNING = CELL_EXTRA,
     STATE_RUNNABLE,
     STATE_BLOCKED
@@ -50,20 +47,30 @@ static struct area area_of_run(struct area area, const struct rows *rows, size_t
     return area_part(area, first, 0, end - first, 1);
 }
 
-/* With no `capacity`, a full bar is the most CPUs that are busy at once in these cells. */
-void paint_load(struct area area, const struct rows *rows, int64_t step, int64_t capacity, struct style style)
+int64_t load_peak(const struct rows *rows)
 {
     int64_t peak = 1;
 
     for (size_t row = 0; row < rows->count; row++)
-        peak = MAX_OF(peak, (rows_integer(rows, row, LOAD_BUSY) - 1) / step + 1);
-    for (size_t row = 0; row < rows->count; row++)
-        draw_fill(area_of_row(area, rows, row), style,
-                  glyph_of_height(rows_real(rows, row, LOAD_BUSY) + 1,
-                                  (double)step * (double)MAX_OF(capacity, peak)));
+        peak = MAX_OF(peak, rows_integer(rows, row, LOAD_BUSY));
+    return peak;
 }
 
-/* Time running is a bar, which stands in front of the colour of any wait that fills most of the cell. */
+/* A bar stops short of the top of its cell, so that those of neighbouring lines stay apart. */
+static uint32_t glyph_of_share(int64_t part, double whole)
+{
+    return MIN_OF(glyph_of_height((double)MAX_OF(part, 1), whole), U'▇');
+}
+
+void paint_load(struct area area, const struct rows *rows, double full, struct style style)
+{
+    for (size_t row = 0; row < rows->count; row++)
+        draw_fill(area_of_row(area, rows, row), style,
+                  glyph_of_share(rows_integer(rows, row, LOAD_BUSY), full));
+}
+
+/* Sleep shows only where there is nothing else. Time running is a bar, which stands in front of the colour of
+ * runnable if much of the cell was spent waiting for a CPU. */
 static void paint_states(struct area area, const struct rows *rows, int64_t step)
 {
     for (size_t row = 0; row < rows->count; row++) {
@@ -71,14 +78,14 @@ static void paint_states(struct area area, const struct rows *rows, int64_t step
         const int64_t running = rows_integer(rows, row, STATE_RUNNING);
         const int64_t runnable = rows_integer(rows, row, STATE_RUNNABLE);
         const int64_t blocked = rows_integer(rows, row, STATE_BLOCKED);
-        const enum colour wait = blocked > runnable ? COLOUR_BLOCKED : COLOUR_RUNNABLE;
 
-        if (running > 0)
-            draw_fill(cells,
-                      STYLE(COLOUR_RUNNING, MAX_OF(runnable, blocked) > step / 2 ? wait : COLOUR_DEFAULT, 0),
+        if (blocked > running && blocked > runnable)
+            draw_fill(cells, STYLE_OF(COLOUR_BLOCKED), GLYPH_BLOCKED);
+        else if (running > 0)
+            draw_fill(cells, STYLE(COLOUR_RUNNING, runnable > step / 2 ? COLOUR_RUNNABLE : COLOUR_DEFAULT, 0),
                       glyph_of_height((double)running, (double)step));
-        else if (runnable > 0 || blocked > 0)
-            draw_fill(cells, STYLE_OF(wait), wait == COLOUR_BLOCKED ? GLYPH_BLOCKED : GLYPH_RUNNABLE);
+        else if (runnable > 0)
+            draw_fill(cells, STYLE_OF(COLOUR_RUNNABLE), GLYPH_RUNNABLE);
         else
             draw_fill(cells, STYLE_DIM, GLYPH_SLEEPING);
     }
@@ -119,8 +126,8 @@ static const char *name_of_span(const struct timeline *timeline, const struct no
     return span < kept->spans.count ? kept->spans.items[span].name : "";
 }
 
-/* A span that fills a cell is a bar with its name. Smaller ones are a tick when alone, and a bar as high as
- * their share of the cell when there are several. */
+/* A span as long as a cell is a bar with its name. Shorter ones are as high as their share of the cell, in
+ * the colour of the longest unless that is a mere speck. */
 static void paint_spans(const struct timeline *timeline, struct area area, const struct node *node,
                         const struct rows *rows)
 {
@@ -138,8 +145,9 @@ static void paint_spans(const struct timeline *timeline, struct area area, const
         else if (busy == 0)
             draw_fill(area_of_row(area, rows, row), STYLE_OF(colour_of_name(name)), U'◆');
         else
-            draw_fill(area_of_row(area, rows, row), STYLE_OF(mixed),
-                      glyph_of_height((double)busy, (double)step));
+            draw_fill(area_of_row(area, rows, row),
+                      STYLE_OF(*name && dur > step / 16 ? colour_of_name(name) : mixed),
+                      glyph_of_share(busy, (double)step));
     }
 }
 
@@ -193,11 +201,13 @@ void paint_line(struct timeline *timeline, struct area area, struct line line)
 
     const struct line_queries *queries = queries_of_line(timeline, line);
     const struct rows *rows = query_rows(queries->cells);
+    /* A full bar is the whole machine for its own row; for others, the most CPUs that they use in view. */
     const bool is_machine = node->kind == NODE_GROUP && node->id == GROUP_CPUS;
+    const int64_t cpus = is_machine ? timeline->cpu_count : (load_peak(rows) - 1) / step + 1;
 
     ask_cells(queries->cells, band, timeline->selection->from, step, area.width);
     if (band.kind == BAND_LOAD)
-        paint_load(area, rows, step, is_machine ? timeline->cpu_count : 0, STYLE_OF(COLOUR_RUNNING));
+        paint_load(area, rows, (double)step * (double)cpus, STYLE_OF(COLOUR_LOAD));
     else if (band.kind == BAND_STATES)
         paint_states(area, rows, step);
     else if (band.kind == BAND_SAMPLES)

@@ -18,6 +18,14 @@ static struct area cells_of(const struct timeline *timeline, struct area line)
     return area_part(line, timeline->label_width, 0, timeline->view.cells, 1);
 }
 
+void ask_overview(const struct timeline *timeline)
+{
+    const struct viewport *view = &timeline->view;
+
+    ask_cells(timeline->overview, (struct band){BAND_LOAD, "machine", 0, 0}, view->trace_start,
+              viewport_whole_step(view), view->cells);
+}
+
 static void draw_overview(struct timeline *timeline, struct area area)
 {
     const struct viewport *view = &timeline->view;
@@ -26,9 +34,9 @@ static void draw_overview(struct timeline *timeline, struct area area)
     const int last =
         (int)MIN_OF(time_subtract(timeline->selection->to - 1, view->trace_start) / step, area.width - 1);
 
-    ask_cells(timeline->overview, (struct band){BAND_LOAD, "machine", 0, 0}, view->trace_start, step,
-              area.width);
-    paint_load(area, query_rows(timeline->overview), step, 0, STYLE_DIM);
+    ask_overview(timeline);
+    paint_load(area, query_rows(timeline->overview), (double)load_peak(query_rows(timeline->overview)),
+               STYLE_DIM);
     if (viewport_step(view) == step)
         return;
     draw_restyle(area_part(area, first, 0, last - first + 1, 1), STYLE(COLOUR_WHITE, COLOUR_SELECTED, 0));
@@ -80,7 +88,11 @@ static void draw_ruler(const struct timeline *timeline, struct area line)
     draw_ticks(timeline, cells);
     draw_format(labels_of(timeline, line), 0, 0, STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_BOLD), "▼ %s",
                 format_time(timeline->selection->cursor - view->trace_start, viewport_step(view)).text);
-    draw_glyph(cells, x, 0, STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_BOLD), U'▼');
+    /* In place of a character of a time, the arrow would make it misread. */
+    if (canvas_cell(cells.canvas, cells.x + x, cells.y)->style.foreground == COLOUR_DIM)
+        draw_restyle(area_part(cells, x, 0, 1, 1), STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_REVERSE));
+    else
+        draw_glyph(cells, x, 0, STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_BOLD), U'▼');
 }
 
 static void draw_distance(const struct timeline *timeline, struct area area, int64_t from, int64_t to)

@@ -26,7 +26,8 @@ struct band {
 enum {
     CELL_INDEX,
     CELL_WIDTH,
-    CELL_EXTRA
+    CELL_EXTRA,
+    LOAD_BUSY = CELL_EXTRA
 };
 
 /* The queries of one line. They follow it as the tree scrolls, so only new lines ask anything. */
@@ -100,8 +101,9 @@ void ask_cells(struct query *query, struct band band, int64_t start, int64_t ste
 
 /* paint.c */
 void paint_line(struct timeline *timeline, struct area area, struct line line);
-void paint_load(struct area area, const struct rows *rows, int64_t step, int64_t capacity,
-                struct style style);
+/* `full` is the busy time that fills a cell. */
+void paint_load(struct area area, const struct rows *rows, double full, struct style style);
+int64_t load_peak(const struct rows *rows);
 void paint_legend(void *state, struct area area);
 
 /* labels.c */
@@ -109,7 +111,10 @@ void paint_legend(void *state, struct area area);
 int label_indent(const struct timeline *timeline, struct line line);
 void draw_label(const struct timeline *timeline, struct area area, struct line line, bool is_first_shown);
 
-/* ruler.c; returns how many lines it took. */
+/* ruler.c */
+/* Asks for the load over the whole trace. */
+void ask_overview(const struct timeline *timeline);
+/* Returns how many lines it took. */
 int draw_heading(struct timeline *timeline, struct area area);
 
 /* draw.c */

@@ -8,11 +8,11 @@ static int band_of(const struct node *node, const struct node *parent)
 {
     enum {
         CPUS,
-        GLOBAL,
         THREADS,
         TRACKS,
         COUNTERS,
         CHILD_PROCESSES,
+        GLOBAL,
         KERNEL,
         IDLE
     };
