@@ -10,8 +10,14 @@ struct database {
     sqlite3 *handle;
     const struct trace *trace;
     struct sql_tables *tables;
-    bool owns_tables; /* a sibling borrows them */
+    const struct database *first; /* whose tables a sibling borrows; else NULL */
     atomic_bool cancelled;
     struct sql_context *contexts; /* one for each package */
     struct dialect *dialect;
 };
+
+/* Whether this is the name of a table that holds the trace. */
+static inline bool database_has_trace_table(const char *name)
+{
+    return table_find(name) || sqlite3_stricmp(name, "args") == 0;
+}

@@ -4,6 +4,7 @@
 
 #include "sql/connection.h"
 #include "sql/dialect/dialect.h"
+#include "sql/functions/span_join.h"
 #include "sql/table_function.h"
 #include "sql/tables/args_table.h"
 #include "sql/tables/module.h"
@@ -56,20 +57,31 @@ static size_t package_count(void)
     return count;
 }
 
+static bool borrows_state(const struct database *database, const struct sql_package *package)
+{
+    return database->first && package->is_shared;
+}
+
+static void *open_state(const struct database *database, size_t number)
+{
+    const struct sql_package *package = sql_package_at(number);
+
+    if (borrows_state(database, package))
+        return database->first->contexts[number].state;
+    return package->open ? package->open(database->trace) : NULL;
+}
+
 static bool add_packages(struct database *database, struct error *err)
 {
     const struct sql_package *package;
 
     for (size_t i = 0; (package = sql_package_at(i)); i++) {
-        database->contexts[i] = (struct sql_context){database, database->trace,
-                                                     package->open ? package->open(database->trace) : NULL};
+        database->contexts[i] = (struct sql_context){database, database->trace, open_state(database, i)};
         if (!add_functions(package, &database->contexts[i]))
             return database_fail(database, err);
-    }
-    for (size_t i = 0; (package = sql_package_at(i)); i++)
         for (size_t text = 0; package->definitions && package->definitions[text]; text++)
-            if (!dialect_add_builtins(database->dialect, package->definitions[text], err))
-                return false;
+            dialect_add_builtins(database->dialect, package->definitions[text]);
+    }
     return true;
 }
 
@@ -80,20 +92,21 @@ static bool connect_database(struct database *database, struct error *err)
 
     pthread_once(&configured, configure_sqlite);
     if (sqlite3_open_v2(":memory:", &database->handle, flags, NULL) != SQLITE_OK ||
-        table_modules_register(database) != SQLITE_OK || args_table_register(database) != SQLITE_OK)
+        table_modules_register(database) != SQLITE_OK || args_table_register(database) != SQLITE_OK ||
+        span_join_register(database) != SQLITE_OK)
         return database_fail(database, err);
     sqlite3_progress_handler(database->handle, INSTRUCTIONS_BETWEEN_CANCEL_CHECKS, stop_if_cancelled,
                              database);
     return add_packages(database, err);
 }
 
-static struct database *open_over(const struct trace *trace, struct sql_tables *shared, struct error *err)
+static struct database *open_over(const struct trace *trace, const struct database *first, struct error *err)
 {
     struct database *database = memory_zeroed(1, sizeof *database);
 
     database->trace = trace;
-    database->tables = shared ? shared : sql_tables_new(trace);
-    database->owns_tables = !shared;
+    database->tables = first ? first->tables : sql_tables_new(trace);
+    database->first = first;
     database->contexts = memory_zeroed(package_count(), sizeof *database->contexts);
     database->dialect = dialect_new(database);
     if (connect_database(database, err))
@@ -109,7 +122,7 @@ struct database *database_open(const struct trace *trace, struct error *err)
 
 struct database *database_open_sibling(struct database *first, struct error *err)
 {
-    return open_over(first->trace, first->tables, err);
+    return open_over(first->trace, first, err);
 }
 
 void database_close(struct database *database)
@@ -119,11 +132,12 @@ void database_close(struct database *database)
     if (!database)
         return;
     for (size_t i = 0; (package = sql_package_at(i)); i++)
-        if (database->contexts[i].state && package->close)
+        if (database->contexts[i].state && package->close && !borrows_state(database, package))
             package->close(database->contexts[i].state);
-    dialect_free(database->dialect);
+    dialect_finalize(database->dialect);
     sqlite3_close(database->handle);
-    if (database->owns_tables)
+    dialect_free(database->dialect);
+    if (!database->first)
         sql_tables_free(database->tables);
     free(database->contexts);
     free(database);

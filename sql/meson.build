@@ -5,7 +5,9 @@ sql_dependencies = [model, sqlite, threads, dependency('libpcre2-8'), dependency
 # Each of these becomes C strings, declared in "sql/statements.h": see scripts/embed_sql.py.
 sql_files = files()
 
-foreach folder : ['details', 'dialect', 'events', 'functions', 'tables', 'timeline', 'triage', 'views']
+foreach folder : [
+  'details', 'dialect', 'editor', 'events', 'functions', 'modules', 'tables', 'timeline', 'triage', 'views',
+]
   subdir(folder)
 endforeach
 

@@ -48,13 +48,14 @@ struct table_function;
 struct sql_package {
     const struct sql_function *const *functions;
     const struct table_function *const *table_functions;
-    /* Texts of CREATE statements, run on opening. A comment describes the statement or listed column after
-     * it. */
+    /* Texts of CREATE statements, each run when SQL first mentions its name. A comment describes the
+     * statement, or the listed column, after it. */
     const char *const *definitions;
     /* Optional state, one for each connection and so for one thread. Opening must be cheap: build on first
      * use. */
     void *(*open)(const struct trace *trace);
     void (*close)(void *state);
+    bool is_shared; /* siblings use the first connection's state instead, which must then guard itself */
 };
 
 /* The packages in turn; NULL after the last. */
@@ -63,3 +64,5 @@ const struct sql_package *sql_package_at(size_t index);
 size_t sql_column_count(const struct sql_column *columns);
 /* As CREATE TABLE spells it; empty for SQL_ANY. */
 const char *sql_type_name(enum sql_type type);
+/* The type of a column that is declared so; `declared` may be NULL. */
+enum sql_type sql_type_named(const char *declared);

@@ -31,3 +31,12 @@ const char *sql_type_name(enum sql_type type)
 
     return names[type];
 }
+
+enum sql_type sql_type_named(const char *declared)
+{
+    if (declared && strcasestr(declared, "INT"))
+        return SQL_INTEGER;
+    if (declared && strcasestr(declared, "TEXT"))
+        return SQL_TEXT;
+    return declared && strcasestr(declared, "REAL") ? SQL_REAL : SQL_ANY;
+}

@@ -158,7 +158,7 @@ static int filter(sqlite3_vtab_cursor *base, int given, const char *plan, int co
         if (given >> i & 1 && !convert(*values++, function->arguments[i].type, &value))
             return virtual_table_fail(&table->base, "the argument %s of %s() must be a number",
                                       function->arguments[i].name, function->name);
-        has_rows &= value.type != SQLITE_NULL || !required;
+        has_rows &= value.type != SQLITE_NULL || !required || function->takes_null;
         call->arguments[i] = sql_value_copy(&call->arena, value);
     }
     const bool succeeded = !has_rows || function->run(call, &err);

@@ -41,6 +41,7 @@ struct table_function {
     const struct sql_column *arguments; /* NULL if it has none */
     /* How many of the last arguments may be left out or NULL. A NULL in any other gives no rows. */
     size_t optional_arguments;
+    bool takes_null; /* it is run even so */
     const struct sql_column *columns;
     /* Instead of `columns`: the name of a table. The function then gives one value a row, an id in that
      * table. */

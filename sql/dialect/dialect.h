@@ -6,10 +6,11 @@
 struct dialect;
 
 struct dialect *dialect_new(struct database *database);
-/* Finalizes the statements that functions hold, so it comes before closing the connection. */
+/* Finalizes the statements that functions hold. Then close the connection, and then free the dialect. */
+void dialect_finalize(struct dialect *dialect);
 void dialect_free(struct dialect *dialect);
 
 bool dialect_prepare(struct dialect *dialect, const char **sql, sqlite3_stmt **statement, struct error *err);
 /* A package's definitions. The text must outlive the dialect. */
-bool dialect_add_builtins(struct dialect *dialect, const char *definitions, struct error *err);
+void dialect_add_builtins(struct dialect *dialect, const char *definitions);
 bool dialect_add_modules(struct dialect *dialect, const char *directory, const char *name, struct error *err);

@@ -1,4 +1,5 @@
 /* Functions that read a set of args. */
+#include "sql/functions/arg_json.h"
 #include "sql/functions/arg_names.h"
 #include "sql/functions/functions.h"
 
@@ -50,6 +51,28 @@ static void extract_arg(sqlite3_context *context, int count, sqlite3_value **arg
     if (arg)
         sql_result(context, sql_value_of_arg(arg), SQLITE_TRANSIENT);
 }
+
+static void arg_set_to_json(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    struct arg_cache *cache = read_set(context, arguments[0]);
+
+    (void)count;
+    if (!cache)
+        return;
+    add_names(context, cache);
+    cache->json.size = 0;
+    json_add_args(&cache->json, &cache->list);
+    sql_result(context, sql_text(buffer_bytes(&cache->json)), SQLITE_TRANSIENT);
+}
+
+const struct sql_function arg_set_to_json_function = {
+    .name = "arg_set_to_json",
+    .description =
+        "A set of args as one nested JSON object, with a process_name or thread_name beside each upid "
+        "or utid",
+    .arguments = SQL_COLUMNS({"arg_set_id", SQL_INTEGER, "The set"}),
+    .call = arg_set_to_json,
+};
 
 const struct sql_function extract_arg_function = {
     .name = "extract_arg",

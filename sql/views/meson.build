@@ -1,2 +1,2 @@
 sql_sources += files('package.c')
-sql_files += files('events.sql', 'tracks.sql')
+sql_files += files('android.sql', 'events.sql', 'tracks.sql')

@@ -1,0 +1,141 @@
+/* Hands statements to SQLite. */
+#include "sql/dialect/rewrites.h"
+#include "sql/dialect/state.h"
+
+/* SQLite gives no place for a missing table or function, but names it last in the message. */
+static int64_t place_of_named(struct bytes sql, const char *message)
+{
+    const char *colon = strrchr(message, ':');
+    const struct bytes all = sql;
+
+    for (struct token token; colon && colon[1] && (token = token_take(&sql)).kind != TOKEN_END;)
+        if (names_equal(token_name(token), bytes_of_text(colon + 2)))
+            return token.text.data - all.data;
+    return -1;
+}
+
+static bool prepare(struct dialect *dialect, struct bytes sql, sqlite3_stmt **statement, struct error *err)
+{
+    sqlite3 *handle = dialect->database->handle;
+
+    if (sqlite3_prepare_v2(handle, (const char *)sql.data, (int)MIN_OF(sql.size, (size_t)INT32_MAX),
+                           statement, NULL) == SQLITE_OK)
+        return true;
+    const int offset = sqlite3_error_offset(handle);
+
+    database_fail(dialect->database, err);
+    err->offset = offset >= 0 && (size_t)offset <= sql.size ? offset : place_of_named(sql, err->message);
+    return false;
+}
+
+static bool check_quoted_names(struct dialect *dialect, struct bytes sql, struct error *err)
+{
+    struct buffer strict = {0};
+    sqlite3_stmt *statement = NULL;
+    const bool is_sound =
+        !rewrite_quoted_names(sql, &strict) || prepare(dialect, buffer_bytes(&strict), &statement, err);
+
+    sqlite3_finalize(statement);
+    buffer_free(&strict);
+    return is_sound;
+}
+
+static bool have_same_columns(sqlite3_stmt *a, sqlite3_stmt *b)
+{
+    for (int i = 0; i < sqlite3_column_count(a); i++)
+        if (sqlite3_stricmp(sqlite3_column_name(a, i), sqlite3_column_name(b, i)) != 0)
+            return false;
+    return true;
+}
+
+/* A sum is replaced only where that compiles, which shows that its table is one of ours. */
+static void use_end_columns(struct dialect *dialect, struct bytes sql, sqlite3_stmt **statement)
+{
+    enum {
+        MOST_ATTEMPTS = 8
+    };
+    struct buffer versions[2] = {0};
+    size_t spare = 0;
+    size_t position = 0;
+    struct error ignored;
+
+    for (int attempt = 0; attempt < MOST_ATTEMPTS && rewrite_end_time(sql, &position, &versions[spare]);
+         attempt++) {
+        sqlite3_stmt *faster = NULL;
+
+        if (prepare(dialect, buffer_bytes(&versions[spare]), &faster, &ignored) &&
+            have_same_columns(*statement, faster)) {
+            sqlite3_finalize(*statement);
+            *statement = faster;
+            sql = buffer_bytes(&versions[spare]);
+            spare = !spare;
+        } else {
+            sqlite3_finalize(faster);
+        }
+    }
+    buffer_free(&versions[0]);
+    buffer_free(&versions[1]);
+}
+
+bool dialect_prepare_plain(struct dialect *dialect, struct bytes sql, sqlite3_stmt **statement,
+                           struct error *err)
+{
+    const bool is_query = token_is_one_of(token_peek(sql), "SELECT WITH EXPLAIN ");
+
+    if ((is_query && !check_quoted_names(dialect, sql, err)) || !prepare(dialect, sql, statement, err))
+        return false;
+    if (is_query)
+        use_end_columns(dialect, sql, statement);
+    return true;
+}
+
+int statement_find_column(sqlite3_stmt *statement, struct bytes name)
+{
+    for (int i = 0; i < sqlite3_column_count(statement); i++)
+        if (names_equal(bytes_of_text(memory_checked((void *)sqlite3_column_name(statement, i))), name))
+            return i;
+    return -1;
+}
+
+static bool check_body(const struct definition *definition, sqlite3_stmt *query, struct error *err)
+{
+    const int64_t body = definition_offset(definition, definition->body);
+    const size_t count = (size_t)sqlite3_column_count(query);
+    const size_t declared = definition->kind == DEFINES_FUNCTION ? 1 : definition->columns.count;
+
+    if (!token_is_one_of(token_peek(definition->body), "SELECT WITH VALUES ") ||
+        !sqlite3_stmt_readonly(query))
+        return fail_at(err, ERROR_SQL, body, "expected a query after AS");
+    for (size_t i = 0; i < definition->columns.count; i++) {
+        const struct bytes name = definition->columns.items[i].name;
+
+        if (statement_find_column(query, name) < 0)
+            return fail_at(err, ERROR_SQL, definition_offset(definition, name),
+                           "the query has no column %.*s", BYTES_PRINTF(name));
+    }
+    if (declared && declared != count)
+        return fail_at(err, ERROR_SQL, body, "the query has %zu columns, but should have %zu", count,
+                       declared);
+    for (int i = 1; i <= sqlite3_bind_parameter_count(query); i++) {
+        const char *name = sqlite3_bind_parameter_name(query, i);
+
+        if (!name || name[0] != '$' || name_list_find(&definition->arguments, bytes_of_text(name + 1)) < 0)
+            return fail_at(err, ERROR_SQL, body, "%s is not an argument of %.*s", name ? name : "?",
+                           BYTES_PRINTF(definition->name));
+    }
+    return true;
+}
+
+bool dialect_prepare_body(struct dialect *dialect, const struct definition *definition, sqlite3_stmt **query,
+                          struct error *err)
+{
+    if (!dialect_prepare_plain(dialect, definition->body, query, err)) {
+        err->offset = definition_offset(definition, definition->body) + MAX_OF(err->offset, 0);
+        return false;
+    }
+    if (check_body(definition, *query, err))
+        return true;
+    sqlite3_finalize(*query);
+    *query = NULL;
+    return false;
+}

@@ -1,0 +1,15 @@
+/* Small changes to a query's text. Each replaces what `rewritten` holds, and is false if there is nothing to
+ * change. */
+#pragma once
+
+#include "model/buffer.h"
+
+/* SQLite takes a "double-quoted" word for a string if no column has that name, and queries written for
+ * Perfetto rely on it. But where a string makes no sense, it is a misspelt column. This puts those in
+ * `backticks`, so that compiling the result shows the mistake. Offsets stay the same. */
+bool rewrite_quoted_names(struct bytes sql, struct buffer *rewritten);
+
+/* SQLite never shows a table a condition such as "s.ts + s.dur > x", which every search for overlaps has.
+ * This turns the first such sum after `*position` into the table's hidden column for it, and moves
+ * `*position` on. */
+bool rewrite_end_time(struct bytes sql, size_t *position, struct buffer *rewritten);
