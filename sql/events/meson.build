@@ -1,2 +1,2 @@
-sql_sources += files()
-sql_files += files()
+sql_sources += files('events.c', 'filter.c', 'source.c', 'terms.c')
+sql_files += files('list.sql')

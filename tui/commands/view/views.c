@@ -2,6 +2,7 @@
 
 #include "tui/screens/details/details.h"
 #include "tui/screens/details/totals.h"
+#include "tui/screens/events/events.h"
 #include "tui/screens/overview/overview.h"
 #include "tui/screens/timeline/timeline.h"
 #include "tui/screens/why/why.h"
@@ -35,7 +36,7 @@ static void edit_unbuilt(void *state, const char *sql)
     }
 
 const struct view_ops *const all_views[VIEW_COUNT] = {
-    [SCREEN_EVENTS] = UNBUILT("Events"),
+    [SCREEN_EVENTS] = &events_screen,
     [SCREEN_SQL] = UNBUILT("SQL"),
     [SCREEN_TIMELINE] = &timeline_screen,
     [SCREEN_OVERVIEW] = &overview_screen,

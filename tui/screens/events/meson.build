@@ -1,1 +1,1 @@
-tui_sources += files()
+tui_sources += files('events.c', 'list.c', 'page.c')
