@@ -1,8 +1,8 @@
 #include "model/column.h"
 
+#include "model/column_pack.h"
+
 enum {
-    /* A code is read with one 8-byte load, which can start up to 7 bits before it. */
-    WIDEST_SHIFTED_CODE = 56,
     /* Extra bits for a block that had to be repacked, as more large values are likely to follow. */
     REPACK_SLACK_BITS = 4,
 };
@@ -12,73 +12,9 @@ static const uint8_t no_codes[sizeof(uint64_t)];
 
 static const struct column_block null_block = {.codes = (uint8_t *)no_codes, .has_null = true};
 
-/* Packing is a fifth of loading, and its loops need the 64-bit comparisons that plain x86-64 lacks. */
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default"), optimize("O3")))
-#else
-#define VECTORIZED
-#endif
-
-VECTORIZED static struct cell_range range_of(const int64_t cells[BLOCK_ROWS])
-{
-    /* Less one, CELL_NULL wraps round to the largest value, so it drops out of that minimum. */
-    int64_t below_low = INT64_MAX;
-    int64_t nulls = 0;
-    int64_t high = INT64_MIN;
-
-    for (size_t i = 0; i < BLOCK_ROWS; i++) {
-        const int64_t below = (int64_t)((uint64_t)cells[i] - 1);
-        below_low = MIN_OF(below_low, below);
-        nulls += cells[i] == CELL_NULL;
-        high = MAX_OF(high, cells[i]);
-    }
-    return (struct cell_range){high == CELL_NULL ? INT64_MAX : below_low + 1, high, nulls > 0};
-}
-
-static inline void store_word(uint8_t *at, uint64_t word)
-{
-    word = htole64(word);
-    memcpy(at, &word, sizeof word);
-}
-
 static inline uint64_t code_of(const struct column_block *block, int64_t cell)
 {
     return cell == CELL_NULL ? block->mask : (uint64_t)cell - (uint64_t)block->base;
-}
-
-static inline void join_pairs(const uint64_t *restrict codes, uint64_t *restrict pairs, size_t count,
-                              unsigned bits)
-{
-    for (size_t i = 0; i < count; i++)
-        pairs[i] = codes[2 * i] | codes[2 * i + 1] << bits;
-}
-
-VECTORIZED static void write_codes(const struct column_block block, const int64_t cells[BLOCK_ROWS])
-{
-    uint64_t room[2 * BLOCK_ROWS];
-    uint64_t *codes = room;
-    size_t count = BLOCK_ROWS;
-    unsigned bits = block.bits;
-
-    for (size_t i = 0; i < BLOCK_ROWS; i++)
-        codes[i] = code_of(&block, cells[i]);
-    /* Neighbours are joined while they fit a word, which shortens the last loop, where each step needs the
-     * one before. */
-    for (; bits * 2 <= WIDEST_SHIFTED_CODE; codes += count, count /= 2, bits *= 2)
-        join_pairs(codes, codes + count, count / 2, bits);
-
-    uint8_t *out = block.codes;
-    uint64_t pending = 0;
-    unsigned pending_bits = 0;
-
-    for (size_t i = 0; i < count; i++) {
-        pending |= codes[i] << pending_bits;
-        pending_bits += bits;
-        store_word(out, pending);
-        out += pending_bits / 8;
-        pending = pending_bits < 64 ? pending >> (pending_bits & ~7U) : 0;
-        pending_bits %= 8;
-    }
 }
 
 /* A block without codes yet that can hold `range`, with `slack_bits` to spare. */
@@ -106,7 +42,7 @@ static struct column_block pack(struct column_block block, const int64_t cells[B
         const size_t size = (size_t)block.bits * BLOCK_ROWS / 8;
         block.codes = memory_allocate(1, size + sizeof(uint64_t));
         store_word(block.codes + size, 0);
-        write_codes(block, cells);
+        cells_pack(cells, &block);
     }
     return block;
 }
@@ -117,21 +53,13 @@ static void free_block(struct column_block *block)
         free(block->codes);
 }
 
-VECTORIZED static void unpack(const struct column_block *packed, int64_t cells[BLOCK_ROWS])
-{
-    const struct column_block block = *packed; /* a copy, which the stores to `cells` cannot alias */
-
-    for (uint32_t i = 0; i < BLOCK_ROWS; i++)
-        cells[i] = column_block_get(&block, i);
-}
-
 static void repack_with(struct column_block *block, uint32_t index, int64_t cell)
 {
     int64_t cells[BLOCK_ROWS];
 
-    unpack(block, cells);
+    cells_unpack(block, cells);
     cells[index] = cell;
-    const struct cell_range range = range_of(cells);
+    const struct cell_range range = cells_range(cells);
     struct column_block wider = plan_block(range, REPACK_SLACK_BITS);
 
     /* Values that grow downwards need the slack below them. */
@@ -158,15 +86,9 @@ static void set_packed(struct column_block *block, uint32_t index, int64_t cell)
     }
 }
 
-VECTORIZED static void clear_cells(int64_t cells[BLOCK_ROWS])
-{
-    for (size_t i = 0; i < BLOCK_ROWS; i++)
-        cells[i] = CELL_NULL;
-}
-
 static void pack_open_block(struct column *column)
 {
-    vector_push(&column->blocks, pack(plan_block(range_of(column->open), 0), column->open));
+    vector_push(&column->blocks, pack(plan_block(cells_range(column->open), 0), column->open));
 }
 
 void column_set_outside_open_block(struct column *column, uint32_t row, int64_t cell)
@@ -185,7 +107,7 @@ void column_set_outside_open_block(struct column *column, uint32_t row, int64_t 
         column->open = memory_allocate(BLOCK_ROWS, sizeof *column->open);
     while (column->blocks.count < block)
         vector_push(&column->blocks, null_block);
-    clear_cells(column->open);
+    cells_clear(column->open);
     column->open[row % BLOCK_ROWS] = cell;
     column->open_end = ((uint64_t)block + 1) * BLOCK_ROWS;
 }
@@ -210,7 +132,7 @@ void column_keep_in_block(struct column *column, uint32_t block, const bool keep
     if (memchr(keep, true, BLOCK_ROWS)) {
         for (uint32_t i = 0; i < BLOCK_ROWS; i++)
             cells[i] = keep[i] ? column_block_get(packed, i) : CELL_NULL;
-        emptied = pack(plan_block(range_of(cells), 0), cells);
+        emptied = pack(plan_block(cells_range(cells), 0), cells);
     }
     free_block(packed);
     *packed = emptied;
@@ -230,13 +152,13 @@ void column_read_block(const struct column *column, uint32_t block, int64_t cell
     if (block == column->blocks.count && column->open)
         memcpy(cells, column->open, BLOCK_ROWS * sizeof *cells);
     else
-        unpack(block < column->blocks.count ? &column->blocks.items[block] : &null_block, cells);
+        cells_unpack(block < column->blocks.count ? &column->blocks.items[block] : &null_block, cells);
 }
 
 struct cell_range column_block_range(const struct column *column, uint32_t block)
 {
     if (block == column->blocks.count && column->open)
-        return range_of(column->open);
+        return cells_range(column->open);
     const struct column_block *packed =
         block < column->blocks.count ? &column->blocks.items[block] : &null_block;
     int64_t high;

@@ -1,5 +1,5 @@
 model_sources = files(
-  'arena.c', 'arg_list.c', 'args.c', 'bounds.c', 'buffer.c', 'column.c', 'error.c', 'event_fields.c', 'format.c',
+  'arena.c', 'arg_list.c', 'args.c', 'bounds.c', 'buffer.c', 'column.c', 'column_pack.c', 'error.c', 'event_fields.c', 'format.c',
   'map.c', 'memory.c', 'metadata.c', 'schema.c', 'spill.c', 'stats.c', 'string_pool.c', 'trace.c', 'window.c',
   'window_finish.c',
 )

@@ -12,17 +12,18 @@ struct heap_entry {
 
 static inline bool comes_before(const struct heap_entry *a, const struct heap_entry *b)
 {
-    return a->ts < b->ts || (a->ts == b->ts && a->order < b->order);
+    /* Ties are rare, so this leaves one comparison, whose result needs no branch. */
+    return __builtin_expect(a->ts == b->ts, 0) ? a->order < b->order : a->ts < b->ts;
 }
 
 static inline void heap_replace_first(struct merge *merge, struct heap_entry entry)
 {
     struct heap_entry *heap = merge->heap.items;
+    const size_t count = merge->heap.count;
     size_t place = 0;
 
-    for (size_t child = 1; child < merge->heap.count; child = 2 * place + 1) {
-        if (child + 1 < merge->heap.count && comes_before(&heap[child + 1], &heap[child]))
-            child++;
+    for (size_t child = 1; child < count; child = 2 * place + 1) {
+        child += comes_before(&heap[MIN_OF(child + 1, count - 1)], &heap[child]);
         if (!comes_before(&heap[child], &entry))
             break;
         heap[place] = heap[child];
@@ -31,14 +32,47 @@ static inline void heap_replace_first(struct merge *merge, struct heap_entry ent
     heap[place] = entry;
 }
 
-static void heap_add(struct merge *merge, struct heap_entry entry)
+static void heap_raise(struct merge *merge, size_t place, struct heap_entry entry)
 {
-    size_t place = merge->heap.count;
-
-    vector_push(&merge->heap, entry);
     for (; place && comes_before(&entry, &merge->heap.items[(place - 1) / 2]); place = (place - 1) / 2)
         merge->heap.items[place] = merge->heap.items[(place - 1) / 2];
     merge->heap.items[place] = entry;
+}
+
+static void heap_add(struct merge *merge, struct heap_entry entry)
+{
+    vector_push(&merge->heap, entry);
+    heap_raise(merge, merge->heap.count - 1, entry);
+}
+
+/* The place of the earliest run of `stream` that ties with the heap's first, from `place` down; 0 if none. */
+static size_t find_tied_run(const struct merge *merge, const struct stream *stream, size_t place)
+{
+    const struct heap_entry *heap = merge->heap.items;
+
+    if (place >= merge->heap.count || heap[place].ts != heap[0].ts)
+        return 0;
+    if (heap[place].run->stream == stream)
+        return place;
+    const size_t left = find_tied_run(merge, stream, 2 * place + 1);
+    const size_t right = find_tied_run(merge, stream, 2 * place + 2);
+
+    return left && (!right || heap[left].order < heap[right].order) ? left : right;
+}
+
+/* Brings first a run of the stream that has the turn, if one ties with the first. */
+static inline void honour_turn(struct merge *merge)
+{
+    const struct heap_entry *heap = merge->heap.items;
+    const size_t last = merge->heap.count - 1;
+
+    if ((heap[MIN_OF(last, 1)].ts != heap[0].ts && heap[MIN_OF(last, 2)].ts != heap[0].ts) || !merge->turn ||
+        !merge->turn->keeps_turn || heap[0].run->stream->deferred)
+        return;
+    const size_t place = find_tied_run(merge, merge->turn, 0);
+
+    if (place)
+        heap_raise(merge, place, (struct heap_entry){heap[place].ts, 0, heap[place].run});
 }
 
 static void take_new_runs(struct merge *merge, bool from_first_phase)
@@ -72,7 +106,7 @@ static void open_chunk(const struct merge *merge, struct run *run)
     struct chunk *chunk = run->first;
 
     if (!chunk->records) {
-        chunk->records = memory_allocate(chunk->size, 1);
+        chunk->records = memory_allocate(chunk->size + RECORD_PADDING, 1);
         spill_read(merge->spill, chunk->spill_offset, chunk->records, chunk->size);
     }
     run->next = record_at(chunk->records, 0);
@@ -93,19 +127,7 @@ static bool next_chunk(struct merge *merge, struct run *run)
     return true;
 }
 
-/* Whether the first run's next record has the time of the runner-up's, which must not overtake it. */
-static inline bool ties_with_another_stream(const struct merge *merge, const struct run *run)
-{
-    const struct heap_entry *heap = merge->heap.items;
-    const size_t count = merge->heap.count;
-
-    if (count < 2 || (heap[1].ts != run->next.ts && heap[count > 2 ? 2 : 1].ts != run->next.ts))
-        return false;
-    const struct heap_entry *second = count > 2 && comes_before(&heap[2], &heap[1]) ? &heap[2] : &heap[1];
-    return second->ts == run->next.ts && second->run->stream != run->stream && !second->run->stream->deferred;
-}
-
-static inline void drop_earliest_record(struct merge *merge)
+__attribute__((always_inline)) static inline void drop_earliest_record(struct merge *merge)
 {
     struct run *run = merge->heap.items[0].run;
     const uint8_t *after = record_end(run->next);
@@ -117,10 +139,7 @@ static inline void drop_earliest_record(struct merge *merge)
         heap_replace_first(merge, merge->heap.items[--merge->heap.count]);
         return;
     }
-    if (run->stream->keeps_turn && ties_with_another_stream(merge, run))
-        merge->heap.items[0].ts = run->next.ts;
-    else
-        heap_replace_first(merge, (struct heap_entry){run->next.ts, run->order, run});
+    heap_replace_first(merge, (struct heap_entry){run->next.ts, run->order, run});
 }
 
 static void expand_earliest_record(struct merge *merge)
@@ -140,6 +159,7 @@ void merge_fill(struct merge *merge, struct buffer *batch)
 {
     batch->size = 0;
     while (merge->heap.count && batch->size < BATCH_SIZE) {
+        honour_turn(merge);
         struct run *run = merge->heap.items[0].run;
 
         if (!run->next.bytes.data)
@@ -149,13 +169,18 @@ void merge_fill(struct merge *merge, struct buffer *batch)
             continue;
         }
         const struct bytes record = run->next.bytes;
-        struct batch_entry *entry = (void *)buffer_room(batch, batch_entry_size(record.size));
+        struct batch_entry *entry =
+            (void *)buffer_room(batch, batch_entry_size(record.size) + RECORD_PADDING);
 
         /* Trackers rely on time never going back, even if a damaged batch held an event before its own time.
          */
         merge->now = MAX_OF(merge->now, run->next.ts);
         *entry = (struct batch_entry){merge->now, &run->stream->sink, record.size};
-        memcpy(entry + 1, record.data, record.size);
+        if (record.size <= RECORD_PADDING)
+            memcpy(entry + 1, record.data, RECORD_PADDING);
+        else
+            memcpy(entry + 1, record.data, record.size);
+        merge->turn = run->stream;
         batch->size += batch_entry_size(record.size);
         drop_earliest_record(merge);
     }

@@ -20,6 +20,7 @@ struct merge {
     const struct spill *spill;
     VECTOR(struct heap_entry) heap; /* of runs, earliest first */
     struct buffer expanded;         /* the deferred record being handled */
+    const struct stream *turn;      /* that of the last record given out */
     int64_t now;                    /* the time of the last record given out */
     uint64_t done_size, total_size; /* of the first phase's chunks */
 };

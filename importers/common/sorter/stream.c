@@ -10,7 +10,7 @@ enum {
     /* A record this large is a chunk by itself, which saves a copy. */
     LARGE_RECORD = 2048,
     RUN_NUMBER_BITS = 36,
-    RECORD_HEAD_SIZE = 2 * VARINT_MAX_SIZE,
+    LONG_HEAD_SIZE = 16,
 };
 
 struct sorter *sorter_new(struct spill *spill)
@@ -90,14 +90,41 @@ uint64_t sorter_refused(const struct sorter *sorter)
     return sorter->refused;
 }
 
-static inline uint8_t *write_record(uint8_t *out, int64_t ts_step, struct bytes head, struct bytes tail)
+static inline uint8_t *write_head(uint8_t *out, int64_t previous_ts, int64_t ts, size_t size)
 {
-    out = varint_write(varint_write(out, zigzag_encode(ts_step)), head.size + tail.size);
-    if (head.size)
-        memcpy(out, head.data, head.size);
-    if (tail.size)
-        memcpy(out + head.size, tail.data, tail.size);
-    return out + head.size + tail.size;
+    const uint64_t step = (uint64_t)(ts - previous_ts);
+    const bool is_short = step < 1 << 24 && size < LONG_HEAD;
+    const uint32_t word = is_short ? (uint32_t)(step << 8 | size) : LONG_HEAD;
+    const uint32_t long_size = (uint32_t)size;
+
+    memcpy(out, &word, sizeof word);
+    if (is_short)
+        return out + sizeof word;
+    memcpy(out + sizeof word, &ts, sizeof ts);
+    memcpy(out + sizeof word + sizeof ts, &long_size, sizeof long_size);
+    return out + LONG_HEAD_SIZE;
+}
+
+/* Most records are of these sizes, where two moves that overlap beat a call. */
+static inline uint8_t *write_part(uint8_t *out, struct bytes part)
+{
+    enum {
+        HALF = RECORD_PADDING / 2
+    };
+
+    if (part.size >= HALF && part.size <= RECORD_PADDING) {
+        memcpy(out, part.data, HALF);
+        memcpy(out + part.size - HALF, part.data + part.size - HALF, HALF);
+    } else if (part.size) {
+        memcpy(out, part.data, part.size);
+    }
+    return out + part.size;
+}
+
+__attribute__((always_inline)) static inline uint8_t *
+write_record(uint8_t *out, int64_t previous_ts, int64_t ts, struct bytes head, struct bytes tail)
+{
+    return write_part(write_part(write_head(out, previous_ts, ts, head.size + tail.size), head), tail);
 }
 
 /* Takes over `records`. */
@@ -153,7 +180,7 @@ static void sort_gathered(struct stream *stream)
         *(rising_end == records || record.ts >= rising_end[-1].ts ? rising_end++ : --late) = record;
     }
     qsort(late, (size_t)(records + count - late), sizeof *records, compare_records);
-    uint8_t *out = buffer_room(&sorted, stream->gathered.size + (size_t)count * VARINT_MAX_SIZE);
+    uint8_t *out = buffer_room(&sorted, stream->gathered.size + (size_t)count * LONG_HEAD_SIZE);
 
     stream->first_ts = MIN_OF(records->ts, late->ts);
     stream->last_ts = 0;
@@ -162,7 +189,7 @@ static void sort_gathered(struct stream *stream)
         const struct record *next =
             late < records + count && compare_records(late, rising) < 0 ? late++ : rising++;
 
-        out = write_record(out, next->ts - stream->last_ts, next->bytes, bytes_of(NULL, 0));
+        out = write_record(out, stream->last_ts, next->ts, next->bytes, bytes_of(NULL, 0));
         stream->last_ts = next->ts;
     }
     sorted.size = (size_t)(out - sorted.data);
@@ -179,8 +206,8 @@ static void close_chunk(struct stream *stream)
         sort_gathered(stream);
     const size_t size = stream->gathered.size;
 
-    add_chunk(stream, memcpy(memory_allocate(size, 1), stream->gathered.data, size), size, stream->first_ts,
-              stream->last_ts);
+    add_chunk(stream, memcpy(memory_allocate(size + RECORD_PADDING, 1), stream->gathered.data, size), size,
+              stream->first_ts, stream->last_ts);
     stream->gathered.size = stream->gathered_count = 0;
 }
 
@@ -198,10 +225,10 @@ void sorter_close_runs(struct sorter *sorter)
 
 static void push_large(struct stream *stream, int64_t ts, struct bytes head, struct bytes tail)
 {
-    uint8_t *records = memory_allocate(RECORD_HEAD_SIZE + head.size + tail.size, 1);
+    uint8_t *records = memory_allocate(LONG_HEAD_SIZE + head.size + tail.size + RECORD_PADDING, 1);
 
     close_chunk(stream);
-    add_chunk(stream, records, (size_t)(write_record(records, ts, head, tail) - records), ts, ts);
+    add_chunk(stream, records, (size_t)(write_record(records, 0, ts, head, tail) - records), ts, ts);
 }
 
 __attribute__((always_inline)) static inline void push(struct stream *stream, int64_t ts, struct bytes head,
@@ -232,9 +259,9 @@ __attribute__((always_inline)) static inline void push(struct stream *stream, in
     } else if (ts < stream->last_ts) {
         stream->in_order = false;
     }
-    uint8_t *out = buffer_room(gathered, RECORD_HEAD_SIZE + head.size + tail.size);
+    uint8_t *out = buffer_room(gathered, LONG_HEAD_SIZE + head.size + tail.size);
 
-    gathered->size = (size_t)(write_record(out, ts - stream->last_ts, head, tail) - gathered->data);
+    gathered->size = (size_t)(write_record(out, stream->last_ts, ts, head, tail) - gathered->data);
     stream->last_ts = ts;
 }
 

@@ -2,13 +2,18 @@
 #pragma once
 
 #include "importers/common/sorter/sorter.h"
-#include "model/varint.h"
+#include "model/buffer.h"
 
 enum {
-    CACHE_LINE_SIZE = 64
+    CACHE_LINE_SIZE = 64,
+    LONG_HEAD = 0xff,
+    RECORD_PADDING = 32
 };
 
-/* A record is stored as its time less the previous one's (zigzag), its size, and its bytes. */
+/* A record is stored as a head and then its bytes. The head is one 32-bit word: the time less the previous
+ * record's, above 8 bits of size. Where those do not fit, the word is LONG_HEAD, and the time and a 32-bit
+ * size follow. Every buffer of records has RECORD_PADDING bytes to spare at its end, so that a small record
+ * can be copied in one move of that size. */
 struct chunk {
     struct chunk *next;
     int64_t first_ts;
@@ -69,10 +74,16 @@ struct sorter {
 /* Reads the record at `at`, given the time of the one before it in the chunk. */
 static inline struct record record_at(const uint8_t *at, int64_t previous_ts)
 {
-    const int64_t ts = previous_ts + zigzag_decode(varint_read(&at));
-    const size_t size = varint_read(&at);
+    uint32_t word;
+    int64_t ts;
 
-    return (struct record){ts, {at, size}};
+    memcpy(&word, at, sizeof word);
+    at += sizeof word;
+    if (word != LONG_HEAD)
+        return (struct record){previous_ts + (word >> 8), {at, word & 0xff}};
+    memcpy(&ts, at, sizeof ts);
+    memcpy(&word, at + sizeof ts, sizeof word);
+    return (struct record){ts, {at + sizeof ts + sizeof word, word}};
 }
 
 static inline const uint8_t *record_end(struct record record)
