@@ -89,9 +89,9 @@ static bool run_keep(struct table_call *call, struct error *err)
     kept->key = call->arguments[0].integer;
     kept->spans = spans_build(
         &(struct span_source){count, &kept->ts, &kept->dur, .lane_count = lines, .key = &kept->line});
-    pthread_mutex_lock(&summaries->parts[SOURCE_KEPT].lock);
+    summaries_lock(summaries, SOURCE_KEPT);
     vector_push(&summaries->kept, kept);
-    pthread_mutex_unlock(&summaries->parts[SOURCE_KEPT].lock);
+    summaries_leave(summaries, SOURCE_KEPT);
     CALL_ADD_ROW(call, sql_integer(lines), sql_integer(start), sql_integer(end));
     return true;
 }

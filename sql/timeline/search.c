@@ -131,17 +131,16 @@ static bool read_number(const char *text, int64_t *number)
 /* The lock is held only to swap the results in, so that frames go on being drawn meanwhile. */
 static void publish(struct summaries *summaries, struct searcher *searcher)
 {
-    struct summary *part = &summaries->parts[SOURCE_MATCH];
     struct spans *spans =
         searcher->matches.slices.count > 0 ? summarise_slices(summaries, searcher->is_found) : NULL;
     const struct matches found = searcher->matches;
 
-    pthread_mutex_lock(&part->lock);
-    spans_free(part->spans);
-    part->spans = spans;
+    summaries_lock(summaries, SOURCE_MATCH);
+    spans_free(summaries->spans[SOURCE_MATCH]);
+    summaries->spans[SOURCE_MATCH] = spans;
     searcher->matches = summaries->matches;
     summaries->matches = found;
-    pthread_mutex_unlock(&part->lock);
+    summaries_leave(summaries, SOURCE_MATCH);
 }
 
 static void search(const struct table_call *call, bool in_args)
@@ -178,7 +177,7 @@ static const struct matches *enter_matches(const struct table_call *call, uint64
     const struct matches *matches = &summaries->matches;
 
     while (!call_is_cancelled(call)) {
-        pthread_mutex_lock(&summaries->parts[SOURCE_MATCH].lock);
+        summaries_lock(summaries, SOURCE_MATCH);
 
         const bool is_same = matches->text && bytes_equal(text_in(call), bytes_of_text(matches->text));
 

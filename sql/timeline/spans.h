@@ -29,7 +29,7 @@ struct span_source {
     const struct column *ts;
     const struct column *dur;   /* NULL for samples, which last until the next */
     const struct column *value; /* of samples; NULL for spans */
-    /* For thread states: the state's text, and its class by string id. */
+    /* For thread states: the state's text, and its class by string id. A thread's states never overlap. */
     const struct column *state;
     const uint8_t *classes;
     /* Where a span of unknown length ends: by row in `ends`, which may be NULL, or else at `end_ts`. */
@@ -74,6 +74,8 @@ struct span_time {
 };
 
 struct spans *spans_build(const struct span_source *source);
+/* Several summaries of one table, for little more than the cost of one. */
+void spans_build_all(const struct span_source *sources, size_t count, struct spans **out);
 /* NULL is allowed. */
 void spans_free(struct spans *spans);
 
@@ -101,7 +103,7 @@ static inline enum span_class span_class_of(const struct span_source *source, in
 
 static inline int64_t span_rank(enum span_class class, int64_t time)
 {
-    return class == SPAN_GONE ? INT64_MIN : class == SPAN_SLEEPING ? time + INT64_MIN + 1 : time;
+    return class == SPAN_GONE ? INT64_MIN : time - INT64_MAX * (class == SPAN_SLEEPING);
 }
 
 /* An integer that orders as the sample's value does. */

@@ -1,10 +1,14 @@
 #include "sql/timeline/spans.h"
 
-/* One block of the source's columns. `second` and `third` hold keys at first, and then what is summarised. */
+enum { MOST_COLUMNS = 6 };
+
+/* One block of a table. A column is unpacked once, however many summaries read it. */
 struct block {
-    uint32_t first_row, count;
+    uint32_t index, count;
+    size_t column_count;
+    const struct column *columns[MOST_COLUMNS];
+    int64_t cells[MOST_COLUMNS][BLOCK_ROWS];
     uint32_t lanes[BLOCK_ROWS];
-    int64_t ts[BLOCK_ROWS], second[BLOCK_ROWS], third[BLOCK_ROWS];
 };
 
 struct lane_progress {
@@ -13,79 +17,102 @@ struct lane_progress {
 };
 
 struct builder {
-    struct spans *spans;
+    struct spans spans;
     struct lane_progress *lanes;
     bool is_unsorted, has_overlap;
-    struct block block;
 };
+
+static void turn_to_block(struct block *block, uint32_t rows, uint32_t index)
+{
+    block->index = index;
+    block->count = rows_in_block(rows, index);
+    block->column_count = 0;
+}
+
+static const int64_t *cells_of(struct block *block, const struct column *column)
+{
+    for (size_t i = 0; i < block->column_count; i++) {
+        if (block->columns[i] == column)
+            return block->cells[i];
+    }
+    block->columns[block->column_count] = column;
+    column_read_block(column, block->index, block->cells[block->column_count]);
+    return block->cells[block->column_count++];
+}
+
+static const uint32_t *deal(struct block *block, const struct span_source *source)
+{
+    const int64_t *keys = cells_of(block, source->key);
+    const int64_t *offsets = source->offset ? cells_of(block, source->offset) : NULL;
+    const int64_t *zeros = source->must_be_zero ? cells_of(block, source->must_be_zero) : NULL;
+    const uint32_t *lane_of_key = source->lane_of_key;
+    const uint32_t count = block->count;
+    uint32_t *lanes = block->lanes;
+
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = lane_of_key ? lane_of_key[keys[i]] : (uint32_t)keys[i];
+    for (uint32_t i = 0; offsets && i < count; i++)
+        lanes[i] += (uint32_t)offsets[i] * (lanes[i] != ROW_NONE);
+    for (uint32_t i = 0; zeros && i < count; i++)
+        lanes[i] |= ROW_NONE * (zeros[i] != 0);
+    for (uint32_t i = 0; source->is_wanted && i < count; i++)
+        lanes[i] |= ROW_NONE * !source->is_wanted[block->index * BLOCK_ROWS + i];
+    return lanes;
+}
+
+/* ROW_NONE plus 1 is 0, so the rows that are left out are counted in the first slot, which is cleared later. */
+static void count_rows(struct builder *builder, struct block *block)
+{
+    const uint32_t *lanes = deal(block, &builder->spans.source);
+    uint32_t *counts = builder->spans.lane_starts;
+
+    for (uint32_t i = 0, count = block->count; i < count; i++)
+        counts[lanes[i] + 1]++;
+}
 
 static size_t chunk_count(const struct spans *spans)
 {
-    return (size_t)spans->lane_starts[spans->source.lane_count] / CHUNK + 1;
-}
-
-static void deal_block(const struct span_source *source, uint32_t index, struct block *block)
-{
-    block->first_row = index * BLOCK_ROWS;
-    block->count = rows_in_block(source->rows, index);
-    column_read_block(source->key, index, block->second);
-    for (uint32_t i = 0; i < block->count; i++)
-        block->lanes[i] =
-            source->lane_of_key ? source->lane_of_key[block->second[i]] : (uint32_t)block->second[i];
-    if (source->offset)
-        column_read_block(source->offset, index, block->second);
-    for (uint32_t i = 0; source->offset && i < block->count; i++)
-        block->lanes[i] += block->lanes[i] != ROW_NONE ? (uint32_t)block->second[i] : 0;
-    if (source->must_be_zero)
-        column_read_block(source->must_be_zero, index, block->second);
-    for (uint32_t i = 0; source->must_be_zero && i < block->count; i++)
-        block->lanes[i] = block->second[i] == 0 ? block->lanes[i] : ROW_NONE;
-    for (uint32_t i = 0; source->is_wanted && i < block->count; i++)
-        block->lanes[i] = source->is_wanted[block->first_row + i] ? block->lanes[i] : ROW_NONE;
-}
-
-static void measure_lanes(struct spans *spans, struct block *block)
-{
-    const struct span_source *source = &spans->source;
-    uint32_t *starts = memory_zeroed((size_t)source->lane_count + 1, sizeof *starts);
-
-    for (uint32_t index = 0; index < block_count(source->rows); index++) {
-        deal_block(source, index, block);
-        for (uint32_t i = 0; i < block->count; i++) {
-            if (block->lanes[i] != ROW_NONE)
-                starts[block->lanes[i] + 1]++;
-        }
-    }
-    for (uint32_t lane = 0; lane < source->lane_count; lane++)
-        starts[lane + 1] += starts[lane];
-    spans->lane_starts = starts;
+    return ((size_t)spans->lane_starts[spans->source.lane_count] + CHUNK - 1) / CHUNK;
 }
 
 static void start_summaries(struct builder *builder)
 {
-    struct spans *spans = builder->spans;
+    struct spans *spans = &builder->spans;
 
     free(spans->totals);
     peaks_free(&spans->ranks);
+    peaks_free(&spans->ends);
     spans->totals = memory_zeroed((chunk_count(spans) + 1) * spans->class_count, sizeof *spans->totals);
     peaks_init(&spans->ranks, chunk_count(spans));
+    if (spans->source.dur && !spans->source.state)
+        peaks_init(&spans->ends, chunk_count(spans));
     for (uint32_t lane = 0; lane < spans->source.lane_count; lane++)
         builder->lanes[lane] = (struct lane_progress){INT64_MIN, INT64_MIN, spans->lane_starts[lane]};
     builder->has_overlap = false;
 }
 
-/* Puts a row in its lane's next place. `amount` is its dur or its value. */
-static inline void add_row(struct builder *builder, uint32_t lane_number, uint32_t row, int64_t ts,
-                           int64_t amount, int64_t state)
+static void lay_out_lanes(struct builder *builder)
 {
-    struct spans *spans = builder->spans;
+    struct spans *spans = &builder->spans;
+
+    spans->lane_starts[0] = 0;
+    for (uint32_t lane = 0; lane < spans->source.lane_count; lane++)
+        spans->lane_starts[lane + 1] += spans->lane_starts[lane];
+    spans->rows = memory_allocate(spans->lane_starts[spans->source.lane_count], sizeof *spans->rows);
+    builder->lanes = memory_allocate(spans->source.lane_count, sizeof *builder->lanes);
+    start_summaries(builder);
+}
+
+/* Puts a row in its lane's next place. `amount` is its dur or its value. */
+__attribute__((always_inline)) static inline void add_row(struct builder *builder, uint32_t lane_number,
+                                                          uint32_t row, int64_t ts, int64_t amount, int64_t state)
+{
+    struct spans *spans = &builder->spans;
     struct lane_progress *lane = &builder->lanes[lane_number];
     const uint32_t place = lane->next_place++;
     const size_t chunk = place / CHUNK;
 
     spans->rows[place] = row;
-    if (place % CHUNK == 0)
-        spans->chunk_starts[chunk] = ts;
     builder->is_unsorted |= ts < lane->last_start;
     lane->last_start = ts;
     if (!spans->source.dur) {
@@ -96,11 +123,14 @@ static inline void add_row(struct builder *builder, uint32_t lane_number, uint32
     const int64_t dur = span_duration(&spans->source, row, amount);
     const enum span_class class = span_class_of(&spans->source, state);
 
-    builder->has_overlap |= ts < lane->last_end;
-    lane->last_end = ts + dur;
     if (class != SPAN_GONE)
         spans->totals[(chunk + 1) * spans->class_count + class] += (uint64_t)dur;
     peaks_raise(&spans->ranks, chunk, span_rank(class, dur));
+    if (spans->ends.nodes) {
+        builder->has_overlap |= ts < lane->last_end;
+        lane->last_end = ts + dur;
+        peaks_raise(&spans->ends, chunk, ts + dur);
+    }
 }
 
 static const struct column *amounts_of(const struct span_source *source)
@@ -108,23 +138,25 @@ static const struct column *amounts_of(const struct span_source *source)
     return source->dur ? source->dur : source->value;
 }
 
-static void add_rows_in_table_order(struct builder *builder)
+static void add_rows(struct builder *builder, struct block *block)
 {
-    const struct span_source *source = &builder->spans->source;
-    struct block *block = &builder->block;
+    /* The compiler can keep a local copy in registers, as the arrays that are written cannot overlap it. */
+    struct builder local = *builder;
+    const uint32_t *lanes = deal(block, &builder->spans.source);
+    const int64_t *starts = cells_of(block, local.spans.source.ts);
+    const int64_t *amounts = cells_of(block, amounts_of(&local.spans.source));
+    const int64_t *states = local.spans.source.state ? cells_of(block, local.spans.source.state) : starts;
+    uint16_t taken[BLOCK_ROWS];
+    uint32_t count = 0;
 
-    for (uint32_t index = 0; index < block_count(source->rows); index++) {
-        deal_block(source, index, block);
-        column_read_block(source->ts, index, block->ts);
-        column_read_block(amounts_of(source), index, block->second);
-        if (source->state)
-            column_read_block(source->state, index, block->third);
-        for (uint32_t i = 0; i < block->count; i++) {
-            if (block->lanes[i] != ROW_NONE)
-                add_row(builder, block->lanes[i], block->first_row + i, block->ts[i], block->second[i],
-                        block->third[i]);
-        }
+    /* Which rows are left out is too irregular for a branch. */
+    for (uint32_t i = 0; i < block->count; i++) {
+        taken[count] = (uint16_t)i;
+        count += lanes[i] != ROW_NONE;
     }
+    for (const uint16_t *i = taken; i < taken + count; i++)
+        add_row(&local, lanes[*i], block->index * BLOCK_ROWS + *i, starts[*i], amounts[*i], states[*i]);
+    *builder = local;
 }
 
 static int compare_starts(const void *left, const void *right, void *context)
@@ -140,7 +172,7 @@ static int compare_starts(const void *left, const void *right, void *context)
 /* Tables are nearly always in time order. When one is not, its lanes are sorted and summarised again. */
 static void add_rows_in_time_order(struct builder *builder)
 {
-    struct spans *spans = builder->spans;
+    const struct spans *spans = &builder->spans;
     const struct span_source *source = &spans->source;
 
     start_summaries(builder);
@@ -158,44 +190,63 @@ static void add_rows_in_time_order(struct builder *builder)
     }
 }
 
-static void index_ends(struct spans *spans)
+static struct spans *finish(struct builder *builder)
 {
-    const struct span_source *source = &spans->source;
+    struct spans *spans = memory_allocate(1, sizeof *spans);
 
-    peaks_init(&spans->ends, chunk_count(spans));
-    for (uint32_t place = 0; place < spans->lane_starts[source->lane_count]; place++) {
-        const struct span_time time = span_time_of(source, spans->rows[place]);
-
-        peaks_raise(&spans->ends, place / CHUNK, time.ts + time.dur);
-    }
+    if (builder->is_unsorted)
+        add_rows_in_time_order(builder);
+    *spans = builder->spans;
+    spans->chunk_starts = memory_allocate(chunk_count(spans), sizeof *spans->chunk_starts);
+    for (size_t chunk = 0; chunk < chunk_count(spans); chunk++)
+        spans->chunk_starts[chunk] = column_get(spans->source.ts, spans->rows[chunk * CHUNK]);
+    for (size_t i = 0; i < chunk_count(spans) * spans->class_count; i++)
+        spans->totals[i + spans->class_count] += spans->totals[i];
+    if (!builder->has_overlap)
+        peaks_free(&spans->ends);
+    peaks_finish(&spans->ranks);
     peaks_finish(&spans->ends);
+    free(builder->lanes);
+    return spans;
+}
+
+static void read_table(struct builder *builders, size_t count, void (*read)(struct builder *, struct block *))
+{
+    const uint32_t rows = builders[0].spans.source.rows;
+    struct block *block = memory_allocate(1, sizeof *block);
+
+    for (uint32_t index = 0; index < block_count(rows); index++) {
+        turn_to_block(block, rows, index);
+        for (size_t i = 0; i < count; i++)
+            read(&builders[i], block);
+    }
+    free(block);
+}
+
+void spans_build_all(const struct span_source *sources, size_t count, struct spans **out)
+{
+    struct builder *builders = memory_zeroed(count, sizeof *builders);
+
+    for (size_t i = 0; i < count; i++)
+        builders[i].spans = (struct spans){
+            .source = sources[i],
+            .lane_starts = memory_zeroed((size_t)sources[i].lane_count + 1, sizeof(uint32_t)),
+            .class_count = sources[i].state ? SPAN_CLASS_COUNT : 1,
+        };
+    read_table(builders, count, count_rows);
+    for (size_t i = 0; i < count; i++)
+        lay_out_lanes(&builders[i]);
+    read_table(builders, count, add_rows);
+    for (size_t i = 0; i < count; i++)
+        out[i] = finish(&builders[i]);
+    free(builders);
 }
 
 struct spans *spans_build(const struct span_source *source)
 {
-    struct builder *builder = memory_zeroed(1, sizeof *builder);
-    struct spans *spans = memory_zeroed(1, sizeof *spans);
+    struct spans *spans = NULL;
 
-    spans->source = *source;
-    spans->class_count = source->state ? SPAN_CLASS_COUNT : 1;
-    measure_lanes(spans, &builder->block);
-    spans->rows = memory_allocate(spans->lane_starts[source->lane_count], sizeof *spans->rows);
-    spans->chunk_starts = memory_allocate(chunk_count(spans), sizeof *spans->chunk_starts);
-
-    builder->spans = spans;
-    builder->lanes = memory_allocate(source->lane_count, sizeof *builder->lanes);
-    start_summaries(builder);
-    add_rows_in_table_order(builder);
-    if (builder->is_unsorted)
-        add_rows_in_time_order(builder);
-
-    for (size_t i = 0; i < chunk_count(spans) * spans->class_count; i++)
-        spans->totals[i + spans->class_count] += spans->totals[i];
-    peaks_finish(&spans->ranks);
-    if (builder->has_overlap)
-        index_ends(spans);
-    free(builder->lanes);
-    free(builder);
+    spans_build_all(source, 1, &spans);
     return spans;
 }
 

@@ -7,7 +7,7 @@ struct summaries *summaries_new(const struct trace *trace)
     summaries->trace = trace;
     pthread_mutex_init(&summaries->facts_lock, NULL);
     for (int source = 0; source < SOURCE_COUNT; source++)
-        pthread_mutex_init(&summaries->parts[source].lock, NULL);
+        pthread_mutex_init(&summaries->locks[source], NULL);
     return summaries;
 }
 
@@ -23,8 +23,8 @@ void summaries_free(struct summaries *summaries)
         free(kept);
     }
     for (int source = 0; source < SOURCE_COUNT; source++) {
-        spans_free(summaries->parts[source].spans);
-        pthread_mutex_destroy(&summaries->parts[source].lock);
+        spans_free(summaries->spans[source]);
+        pthread_mutex_destroy(&summaries->locks[source]);
     }
     vector_free(&summaries->kept);
     free(summaries->matches.text);
@@ -111,34 +111,44 @@ static uint32_t lane_of_thread(struct summaries *summaries, enum source source, 
 {
     if (utid == ROW_NONE || summaries->facts.threads[utid].is_idle)
         return ROW_NONE;
+    if (source == SOURCE_CPU)
+        return summaries->trace->sched.rows > 0 ? 0 : ROW_NONE;
     if (source == SOURCE_PROCESS)
         return column_get_row(&summaries->trace->thread.upid, utid);
     return source != SOURCE_KERNEL || summaries->facts.threads[utid].is_kernel ? 0 : ROW_NONE;
 }
 
-static struct spans *summarise_work(struct summaries *summaries, enum source source)
+static bool is_work(enum source source)
 {
+    return source >= SOURCE_CPU && source <= SOURCE_KERNEL;
+}
+
+/* The summaries of work are all wanted at once, and read the same columns. */
+static void summarise_work(struct summaries *summaries)
+{
+    enum { COUNT = SOURCE_KERNEL - SOURCE_CPU + 1 };
     const struct trace *trace = summaries->trace;
     const struct facts *facts = summaries_facts(summaries);
-    const bool by_slices = trace->sched.rows == 0 && source != SOURCE_CPU;
+    const bool by_slices = trace->sched.rows == 0;
     const uint32_t key_count = by_slices ? trace->track.rows : trace->thread.rows;
-    uint32_t *lanes = memory_allocate(key_count, sizeof *lanes);
-    struct span_source input = by_slices ? slices_of(trace) : stays_of(summaries);
+    uint32_t *lanes = memory_allocate((size_t)key_count * COUNT, sizeof *lanes);
+    struct span_source inputs[COUNT];
 
-    for (uint32_t key = 0; key < key_count; key++)
-        lanes[key] = lane_of_thread(summaries, source, by_slices ? thread_of_main_track(trace, key) : key);
-    input.lane_of_key = lanes;
-    input.lane_count = source == SOURCE_PROCESS ? trace->process.rows : 1;
-    input.must_be_zero = by_slices ? &trace->slice.depth : NULL;
-    if (source == SOURCE_CPU) {
-        input.offset = &trace->sched.cpu;
-        input.lane_count = (uint32_t)facts->cpus.count;
+    for (enum source source = SOURCE_CPU; source <= SOURCE_KERNEL; source++) {
+        struct span_source *input = &inputs[source - SOURCE_CPU];
+        uint32_t *lane_of_key = lanes + (size_t)key_count * (source - SOURCE_CPU);
+
+        for (uint32_t key = 0; key < key_count; key++)
+            lane_of_key[key] = lane_of_thread(summaries, source, by_slices ? thread_of_main_track(trace, key) : key);
+        *input = by_slices ? slices_of(trace) : stays_of(summaries);
+        input->lane_of_key = lane_of_key;
+        input->lane_count = source == SOURCE_PROCESS ? trace->process.rows : 1;
+        input->must_be_zero = by_slices ? &trace->slice.depth : NULL;
     }
-
-    struct spans *spans = spans_build(&input);
-
+    inputs[0].offset = by_slices ? NULL : &trace->sched.cpu;
+    inputs[0].lane_count = (uint32_t)facts->cpus.count;
+    spans_build_all(inputs, COUNT, &summaries->spans[SOURCE_CPU]);
     free(lanes);
-    return spans;
 }
 
 struct spans *summarise_slices(struct summaries *summaries, const bool *is_wanted)
@@ -183,7 +193,8 @@ static struct spans *summarise(struct summaries *summaries, enum source source)
     case SOURCE_KEPT:
         return NULL;
     default:
-        return summarise_work(summaries, source);
+        summarise_work(summaries);
+        return summaries->spans[source];
     }
 }
 
@@ -198,16 +209,20 @@ static int64_t lane_of_line(struct summaries *summaries, struct lane_name name)
     return name.line >= 0 && name.line < group->group_lines ? group->group_lane + name.line : -1;
 }
 
+void summaries_lock(struct summaries *summaries, enum source source)
+{
+    pthread_mutex_lock(&summaries->locks[is_work(source) ? SOURCE_CPU : source]);
+}
+
 const struct spans *summaries_enter(struct summaries *summaries, struct lane_name name, uint32_t *lane)
 {
-    struct summary *part = &summaries->parts[name.source];
     int64_t number = name.key;
 
-    pthread_mutex_lock(&part->lock);
-    if (!part->spans)
-        part->spans = summarise(summaries, name.source);
+    summaries_lock(summaries, name.source);
+    if (!summaries->spans[name.source])
+        summaries->spans[name.source] = summarise(summaries, name.source);
 
-    const struct spans *spans = part->spans;
+    const struct spans *spans = summaries->spans[name.source];
 
     if (name.source == SOURCE_SLICE || name.source == SOURCE_MATCH)
         number = lane_of_line(summaries, name);
@@ -223,5 +238,5 @@ const struct spans *summaries_enter(struct summaries *summaries, struct lane_nam
 
 void summaries_leave(struct summaries *summaries, enum source source)
 {
-    pthread_mutex_unlock(&summaries->parts[source].lock);
+    pthread_mutex_unlock(&summaries->locks[is_work(source) ? SOURCE_CPU : source]);
 }

@@ -26,11 +26,6 @@ struct lane_name {
     int64_t key, line;
 };
 
-struct summary {
-    pthread_mutex_t lock;
-    struct spans *spans;
-};
-
 /* The slices that a search found: those by name in the order of their ids, then those by args. */
 struct matches {
     char *text;
@@ -50,8 +45,9 @@ struct summaries {
     const struct trace *trace;
     pthread_mutex_t facts_lock;
     struct facts facts;
-    struct summary parts[SOURCE_COUNT];
-    /* Each of these is under the lock of the part that it serves. */
+    pthread_mutex_t locks[SOURCE_COUNT];
+    struct spans *spans[SOURCE_COUNT];
+    /* Each of these is under the lock of the source that it serves. */
     struct map state_ends;
     uint8_t *state_classes;
     struct matches matches;
@@ -66,6 +62,7 @@ const struct facts *summaries_facts(struct summaries *summaries);
 /* False if no source has that name. */
 bool source_named(struct bytes name, enum source *source);
 
+void summaries_lock(struct summaries *summaries, enum source source);
 /* Takes the source's lock, and gives its spans and the lane in them, or NULL if there is no such lane.
  * summaries_leave() must follow either way. */
 const struct spans *summaries_enter(struct summaries *summaries, struct lane_name name, uint32_t *lane);

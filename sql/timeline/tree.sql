@@ -3,7 +3,7 @@
 -- statement: warm_up
 -- Builds the summaries of events on one thread, while another builds the tree.
 SELECT count(*)
-FROM (SELECT 'state' AS name UNION ALL VALUES ('slice'), ('counter'), ('kernel')) source
+FROM (SELECT 'state' AS name UNION ALL VALUES ('slice'), ('counter')) source
 CROSS JOIN timeline_cells(source.name, -1, 0, 0, 1, 1)
 
 -- statement: cpus

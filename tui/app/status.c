@@ -106,7 +106,7 @@ static void draw_prompt(struct app *app, struct area line)
         app->prompt.note(app->prompt.state, &note);
     if (typed + (int)text_width(buffer_bytes(&note)) < line.width)
         end = draw_right(area_part(line, 0, 0, line.width - 1, 1), 0, STYLE_DIM, buffer_text(&note));
-    editor_draw(&app->prompt_editor, area_part(line, start, 0, end - start, 1), true, NULL, NULL);
+    editor_draw(&app->prompt_editor, area_part(line, start, 0, end - start, 1));
     buffer_free(&note);
 }
 

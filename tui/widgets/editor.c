@@ -237,32 +237,11 @@ static const struct action actions[] = {
 
 const struct action_table editor_keys = ACTION_TABLE("Typing", actions);
 
-void editor_draw(struct editor *editor, struct area area, bool has_focus, editor_styler *styler,
-                 void *context)
+void editor_draw(struct editor *editor, struct area area)
 {
-    int line = 0;
-    int column = 0;
+    const int column = (int)text_width(text_between(editor, 0, editor->caret));
 
-    editor_place_of(editor, editor->caret, &line, &column);
-    editor->top = MIN_OF(editor->top, editor_line_count(editor) - area.height);
-    editor->top = CLAMPED(editor->top, MAX_OF(line - area.height + 1, 0), line);
     editor->left = column < area.width ? 0 : CLAMPED(editor->left, column - area.width + 1, column);
-
-    int x = -editor->left;
-    int y = -editor->top;
-
-    for (size_t offset = 0; offset < editor->text.size && y < area.height;) {
-        const size_t end = character_end(editor, offset);
-        const struct style style = styler ? styler(context, offset) : STYLE_PLAIN;
-
-        if (editor->text.data[offset] == '\n') {
-            x = -editor->left;
-            y++;
-        } else if (x < area.width) {
-            x = draw_bytes(area, x, y, style, text_between(editor, offset, end));
-        }
-        offset = end;
-    }
-    if (has_focus)
-        draw_caret(area, column - editor->left, line - editor->top);
+    draw_bytes(area, -editor->left, 0, STYLE_PLAIN, buffer_bytes(&editor->text));
+    draw_caret(area, column - editor->left, 0);
 }

@@ -32,9 +32,5 @@ int editor_line_count(const struct editor *editor);
 /* Lines and columns count from 0. */
 void editor_place_of(const struct editor *editor, size_t offset, int *line, int *column);
 
-/* Gives the style of the character at a byte offset. It is called with rising offsets. */
-typedef struct style editor_styler(void *context, size_t offset);
-
-/* Scrolls to the caret, and shows it if `has_focus`. `styler` may be NULL. */
-void editor_draw(struct editor *editor, struct area area, bool has_focus, editor_styler *styler,
-                 void *context);
+/* Draws it on one line, scrolled to the caret. */
+void editor_draw(struct editor *editor, struct area area);
