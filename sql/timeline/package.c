@@ -116,4 +116,5 @@ const struct sql_package timeline_package = {
                                                &timeline_match_function, &timeline_keep_function, NULL},
     .open = open_summaries,
     .close = close_summaries,
+    .is_shared = true,
 };

@@ -1,6 +1,8 @@
 #include "sql/timeline/spans.h"
 
-enum { MOST_COLUMNS = 6 };
+enum {
+    MOST_COLUMNS = 6
+};
 
 /* One block of a table. A column is unpacked once, however many summaries read it. */
 struct block {
@@ -60,7 +62,8 @@ static const uint32_t *deal(struct block *block, const struct span_source *sourc
     return lanes;
 }
 
-/* ROW_NONE plus 1 is 0, so the rows that are left out are counted in the first slot, which is cleared later. */
+/* ROW_NONE plus 1 is 0, so the rows that are left out are counted in the first slot, which is cleared later.
+ */
 static void count_rows(struct builder *builder, struct block *block)
 {
     const uint32_t *lanes = deal(block, &builder->spans.source);
@@ -105,7 +108,8 @@ static void lay_out_lanes(struct builder *builder)
 
 /* Puts a row in its lane's next place. `amount` is its dur or its value. */
 __attribute__((always_inline)) static inline void add_row(struct builder *builder, uint32_t lane_number,
-                                                          uint32_t row, int64_t ts, int64_t amount, int64_t state)
+                                                          uint32_t row, int64_t ts, int64_t amount,
+                                                          int64_t state)
 {
     struct spans *spans = &builder->spans;
     struct lane_progress *lane = &builder->lanes[lane_number];

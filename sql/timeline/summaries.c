@@ -126,7 +126,9 @@ static bool is_work(enum source source)
 /* The summaries of work are all wanted at once, and read the same columns. */
 static void summarise_work(struct summaries *summaries)
 {
-    enum { COUNT = SOURCE_KERNEL - SOURCE_CPU + 1 };
+    enum {
+        COUNT = SOURCE_KERNEL - SOURCE_CPU + 1
+    };
     const struct trace *trace = summaries->trace;
     const struct facts *facts = summaries_facts(summaries);
     const bool by_slices = trace->sched.rows == 0;
@@ -139,7 +141,8 @@ static void summarise_work(struct summaries *summaries)
         uint32_t *lane_of_key = lanes + (size_t)key_count * (source - SOURCE_CPU);
 
         for (uint32_t key = 0; key < key_count; key++)
-            lane_of_key[key] = lane_of_thread(summaries, source, by_slices ? thread_of_main_track(trace, key) : key);
+            lane_of_key[key] =
+                lane_of_thread(summaries, source, by_slices ? thread_of_main_track(trace, key) : key);
         *input = by_slices ? slices_of(trace) : stays_of(summaries);
         input->lane_of_key = lane_of_key;
         input->lane_count = source == SOURCE_PROCESS ? trace->process.rows : 1;
