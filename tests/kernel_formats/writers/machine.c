@@ -87,7 +87,7 @@ void machine_put_text(struct buffer *out, const char *text)
 static void put_comm(struct buffer *out, const char *name)
 {
     char comm[COMM_SIZE] = {0};
-    memcpy(comm, name, MIN_OF(strlen(name), sizeof comm - 1));
+    (void)snprintf(comm, sizeof comm, "%s", name);
     buffer_add(out, bytes_of(comm, sizeof comm));
 }
 
