@@ -116,12 +116,15 @@ static bool read_event(struct kernel_text *text, struct bytes bytes, bool may_be
 
 static void read_comment(struct kernel_text *text, struct bytes line)
 {
-    uint64_t kept, written;
+    uint64_t kept, written, cpu;
 
     text->has_begun |= text_starts(line, "# tracer:");
     if (scan_literal(&line, "# entries-in-buffer/entries-written: ") && scan_decimal(&line, &kept) &&
         scan_byte(&line, '/') && scan_decimal(&line, &written) && written > kept)
         event_sink_overrun(&text->events.sink, STAT_NO_INDEX, written - kept);
+    /* "##### CPU 2 buffer started ####" stands before the oldest event that was not overwritten. */
+    if (scan_literal(&line, "##### CPU ") && scan_decimal(&line, &cpu) && cpu < LIMIT_CPUS)
+        vector_push(&text->losses, (struct loss){.cpu = (uint32_t)cpu});
 }
 
 /* "CPU:2 [LOST 18 EVENTS]" from the kernel and "CPU:2 [18 EVENTS DROPPED]" from trace-cmd, with or without

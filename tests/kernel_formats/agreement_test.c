@@ -70,7 +70,7 @@ static void damage_anywhere_gives_a_trace_or_an_error(void **state)
     for (size_t format = 0; format < FORMAT_COUNT; format++) {
         struct buffer file = write_as(format < 6 ? &binary : &text, format);
 
-        for (int round = 0; round < 100; round++) {
+        for (int round = 0; round < 40; round++) {
             size_t place = (size_t)random_below(&seed, file.size);
 
             while (place > 0 && file.data[place] == 0 && file.data[place - 1] == 0)

@@ -28,6 +28,7 @@ static void every_form_and_machine_gives_the_same_events(void **state)
                                          .is_pipe = i & 4,
                                          .is_compressed = i & 8,
                                          .has_call_chains = i & 16,
+                                         .has_inner_id = i % 3 == 0,
                                          .records_new_task = true};
         struct buffer file = every_kind_as(&style);
         struct trace *trace = i % 5 ? test_load(buffer_bytes(&file)) : load_through_pipe(buffer_bytes(&file));
@@ -70,7 +71,8 @@ static void forks_and_names_give_processes_and_their_threads(void **state)
 {
     (void)state;
     for (int32_t shift = 0; shift <= 1000; shift += 1000) {
-        struct trace *trace = load_family((struct perf_style){.machine = LITTLE_64, .id_shift = shift});
+        struct trace *trace = load_family(
+            (struct perf_style){.machine = LITTLE_64, .has_inner_id = shift > 0, .id_shift = shift});
 
         assert_query(trace, TASKS_SQL,
                      "1|NULL|NULL|1|NULL|NULL\n"

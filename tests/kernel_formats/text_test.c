@@ -91,6 +91,7 @@ static void lost_events_are_reported(void **state)
     struct trace *trace = test_load(
         BYTES_LITERAL("# entries-in-buffer/entries-written: 4/104   #P:4\n"
                       "CPU:1 [LOST 18 EVENTS]\n" LINES("\n") "CPU:2 [7 EVENTS DROPPED]\n"
+                                                             "##### CPU 5 buffer started ####\n"
                                                              "perf 5 [003] 2.0: PERF_RECORD_LOST lost 3\n"));
 
     (void)state;
@@ -98,6 +99,8 @@ static void lost_events_are_reported(void **state)
         trace,
         "SELECT idx, value FROM stats WHERE value > 0 AND name IN ('kernel_buffer_overrun', 'ftrace_cpu_lost_events') ORDER BY idx",
         "NULL|100\n1|18\n2|7\n3|3");
+    assert_query(trace, "SELECT idx FROM stats WHERE name = 'ftrace_cpu_has_data_loss' ORDER BY idx",
+                 "1\n2\n3\n5");
     trace_free(trace);
 }
 

@@ -177,6 +177,34 @@ static void a_damaged_page_costs_only_itself(void **state)
     vector_free(&recording.events);
 }
 
+/* Four events of five words each, of which the second and third are then replaced. */
+static void discarded_events_and_time_stamps_move_the_clock(void **state)
+{
+    enum {
+        PADDING = 29,
+        TIME_STAMP = 31,
+        EVENT_SIZE = 20
+    };
+    static const uint32_t words[] = {10 << 5 | PADDING, 28, 0, 0, 0, 0, 0, 0, 5 << 5 | TIME_STAMP, 1};
+    struct tracecmd_writer *writer = tracecmd_writer_new(&version_6);
+
+    (void)state;
+    for (int64_t ts = 10; ts <= 40; ts += 10)
+        tracecmd_writer_add(writer, &(struct machine_event){.kind = EVENT_CPU_IDLE, .ts = ts});
+    struct buffer file = finish_tracecmd(writer);
+    const size_t size = file.size;
+
+    file.size -= MACHINE_PAGE_SIZE - 16 - EVENT_SIZE;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        machine_put(&version_6.machine, &file, words[i], 4);
+    file.size = size;
+    struct trace *trace = load_buffer(file);
+
+    assert_query(trace, "SELECT ts FROM ftrace_event", "10\n134217743");
+    assert_query(trace, WARNINGS_SQL, "");
+    trace_free(trace);
+}
+
 static void assert_refused(struct buffer file, const char *old, const char *replacement, const char *cause)
 {
     overwrite(&file, old, replacement);
@@ -209,6 +237,7 @@ int main(void)
         cmocka_unit_test(bytes_that_are_not_text_are_shown_in_hexadecimal),
         cmocka_unit_test(a_cut_file_shows_the_cpus_before_the_cut),
         cmocka_unit_test(a_damaged_page_costs_only_itself),
+        cmocka_unit_test(discarded_events_and_time_stamps_move_the_clock),
         cmocka_unit_test(what_cannot_be_read_is_refused_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

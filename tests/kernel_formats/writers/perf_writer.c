@@ -103,11 +103,14 @@ static void put_id(struct perf_writer *writer, int32_t id)
     put(writer, &writer->body, (uint64_t)(id ? id + writer->style.id_shift : 0), 4);
 }
 
-static void put_place(struct perf_writer *writer, int32_t pid, int32_t tid, int64_t ts, uint32_t cpu)
+static void put_place(struct perf_writer *writer, int32_t pid, int32_t tid, int64_t ts, uint32_t cpu,
+                      uint64_t id)
 {
     put_id(writer, pid);
     put_id(writer, tid);
     put(writer, &writer->body, (uint64_t)ts, 8);
+    if (writer->style.has_inner_id)
+        put(writer, &writer->body, id, 8);
     put(writer, &writer->body, cpu, 4);
     put(writer, &writer->body, 0, 4);
 }
@@ -115,8 +118,11 @@ static void put_place(struct perf_writer *writer, int32_t pid, int32_t tid, int6
 static void end_with_sample_id(struct perf_writer *writer, unsigned type, const struct perf_task *task,
                                uint32_t cpu)
 {
-    put_place(writer, task->pid, task->tid, task->ts, cpu);
-    put(writer, &writer->body, task->ts ? EVENT_SWITCH : 0, 8);
+    const uint64_t id = task->ts ? EVENT_SWITCH : 0;
+
+    put_place(writer, task->pid, task->tid, task->ts, cpu, id);
+    if (!writer->style.has_inner_id)
+        put(writer, &writer->body, id, 8);
     end_record(writer, type);
 }
 
@@ -125,9 +131,10 @@ void perf_writer_add(struct perf_writer *writer, const struct machine_event *eve
     static const uint64_t reading_and_chain[] = {
         1, 500, 7, EVENT_SWITCH, 2, ADDRESS_OF_FLUSH, ADDRESS_OF_MARKER};
     struct buffer *body = &writer->body;
-    put(writer, body, event->kind, 8);
+    if (!writer->style.has_inner_id)
+        put(writer, body, event->kind, 8);
     put(writer, body, ADDRESS_OF_FLUSH, 8);
-    put_place(writer, event->tgid, event->tid, event->ts, event->cpu);
+    put_place(writer, event->tgid, event->tid, event->ts, event->cpu, event->kind);
     put(writer, body, 1, 8);
     for (size_t i = 0; writer->style.has_call_chains && i < COUNT_OF(reading_and_chain); i++)
         put(writer, body, reading_and_chain[i], 8);
@@ -184,7 +191,9 @@ static void put_attr(const struct perf_writer *writer, struct buffer *out, unsig
     enum {
         TYPE_HARDWARE = 0,
         TYPE_TRACEPOINT = 2,
-        PLAIN_SAMPLE = 0x10587,
+        PLAIN_SAMPLE = 0x587,
+        INNER_ID = 0x40,
+        FIRST_ID = 0x10000,
         READING_AND_CHAIN = 0x30,
         GROUP_WITH_TIME_AND_ID = 13
     };
@@ -194,7 +203,10 @@ static void put_attr(const struct perf_writer *writer, struct buffer *out, unsig
     put(writer, out, ATTR_SIZE, 4);
     put(writer, out, is_tracepoint ? kind : 0, 8);
     put(writer, out, 1, 8);
-    put(writer, out, PLAIN_SAMPLE | (writer->style.has_call_chains ? READING_AND_CHAIN : 0), 8);
+    put(writer, out,
+        PLAIN_SAMPLE | (writer->style.has_inner_id ? INNER_ID : FIRST_ID) |
+            (writer->style.has_call_chains ? READING_AND_CHAIN : 0),
+        8);
     put(writer, out, GROUP_WITH_TIME_AND_ID, 8);
     put(writer, out, (uint64_t)1 << (writer->style.machine.is_big_endian ? 63 - 18 : 18),
         8); /* sample_id_all */

@@ -8,6 +8,7 @@ struct perf_style {
     bool is_pipe;
     bool is_compressed;    /* as by perf record -z */
     bool has_call_chains;  /* and counter readings, before each sample's raw data */
+    bool has_inner_id;     /* the event's id follows the time, rather than coming first */
     bool records_new_task; /* task_newtask is among the events asked for */
     int32_t id_shift;      /* added to perf's own pids and tids, as when it runs in a pid namespace */
 };
