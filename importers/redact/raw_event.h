@@ -38,6 +38,7 @@ enum {
     BLOCKED_PID = 1,
     BLOCKED_CALLER = 2,
 
+    PRINT_TEXT = 2,
     RSS_IS_CURRENT = 3,
     RSS_THROTTLED_IS_CURRENT = 1,
 };

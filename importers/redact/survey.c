@@ -1,5 +1,7 @@
 #include "importers/redact/survey.h"
 
+#include <ctype.h>
+
 #include "importers/redact/raw_event.h"
 #include "importers/redact/tree_walk.h"
 #include "model/limits.h"
@@ -13,6 +15,34 @@ enum {
     LIST_PACKAGE = 1,
 };
 
+/* A marker that begins a slice, "B|PID|name", says which process its thread is in. */
+static void survey_marker(struct survey *survey, int32_t tid, int64_t ts, struct bytes text)
+{
+    enum { MOST_DIGITS = 9 };
+    int32_t pid = 0;
+    size_t end = strlen("B|");
+
+    if (!bytes_start_with(text, BYTES_LITERAL("B|")))
+        return;
+    for (; end < MIN_OF(text.size, strlen("B|") + MOST_DIGITS) && isdigit(text.data[end]); end++)
+        pid = pid * 10 + (text.data[end] - '0');
+    if (pid <= 0 || tid <= 0 || ts <= 0 || !time_is_valid(ts) || !bytes_start_with(bytes_drop(text, end), BYTES_LITERAL("|")))
+        return;
+    uint64_t *first = map_slot(&survey->first_markers, MAP_KEY(tid, pid));
+    *first = *first ? MIN_OF(*first, (uint64_t)ts) : (uint64_t)ts;
+}
+
+/* A program can write any pid in a marker, so markers are believed only when there is nothing better. */
+static void believe_markers(struct survey *survey)
+{
+    size_t position = 0;
+
+    for (const struct map_entry *marker; (marker = map_next(&survey->first_markers, &position));) {
+        const int64_t ts = (int64_t)marker->value;
+        facts_add(&survey->facts, (struct fact){.kind = FACT_THREAD_SEEN, .ts = ts, .until = ts, .tid = (int32_t)marker->key.first, .other = (int32_t)marker->key.second});
+    }
+}
+
 static bool survey_event(struct survey *survey, struct bytes encoded, int64_t clock_offset)
 {
     struct raw_event event;
@@ -21,12 +51,15 @@ static bool survey_event(struct survey *survey, struct bytes encoded, int64_t cl
     if (!raw_event_read(&event, encoded))
         return false;
     const uint32_t kind = event.content.number;
+    const int64_t ts = time_add((int64_t)event.timestamp.value, clock_offset);
+    if (kind == EVENT_PRINT && !survey->has_trees && fields_read(&fields, event.content.bytes))
+        survey_marker(survey, (int32_t)event.pid.value, ts, fields_bytes(&fields, PRINT_TEXT));
     if (kind != EVENT_TASK_NEWTASK && kind != EVENT_TASK_RENAME && kind != EVENT_SCHED_PROCESS_FREE)
         return true;
     if (!fields_read(&fields, event.content.bytes))
         return false;
 
-    struct fact fact = {.ts = time_add((int64_t)event.timestamp.value, clock_offset),
+    struct fact fact = {.ts = ts,
                         .tid = fields_id(&fields, kind == EVENT_SCHED_PROCESS_FREE ? SCHED_PID : TASK_PID),
                         .kind = kind == EVENT_TASK_RENAME ? FACT_RENAME : FACT_FREE};
     if (kind == EVENT_TASK_NEWTASK) {
@@ -61,6 +94,7 @@ static string_id program_of(struct survey *survey, struct bytes process)
 
 static void add_sighting(struct survey *survey, const struct tree_entry *entry, struct fact fact)
 {
+    survey->has_trees = true;
     fact.ts = entry->from;
     fact.until = entry->until;
     if (entry->has_ts && fact.tid > 0)
@@ -255,6 +289,8 @@ bool survey_run(struct survey *survey, struct input *input, struct error *err)
     processes_use_kernel_ids(survey->processes);
     if (!pass_run(&survey->pass, input, UINT64_MAX, survey_packet, survey, err))
         return false;
+    if (!survey->has_trees)
+        believe_markers(survey);
     facts_put_in_time_order(&survey->facts);
     return true;
 }
@@ -270,6 +306,7 @@ void survey_free(struct survey *survey)
     vector_free(&survey->sequences);
     vector_free(&survey->described);
     map_free(&survey->listed);
+    map_free(&survey->first_markers);
     map_free(&survey->described_places);
     map_free(&survey->track_pids);
     map_free(&survey->track_parents);

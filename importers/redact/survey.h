@@ -33,6 +33,8 @@ struct survey {
     struct trace *trace; /* holds the names, and the tracker's tables */
     struct processes *processes;
     struct facts facts;
+    bool has_trees;
+    struct map first_markers; /* from a tid and the pid in its markers to the earliest time */
     VECTOR(struct listed_package) packages;
     struct map listed;
     VECTOR(struct sequence_survey) sequences;

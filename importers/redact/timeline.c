@@ -160,7 +160,18 @@ static void replay_fact(struct replay *replay, const struct fact *fact)
     }
 }
 
-/* Descriptors have no reliable time, so they count only for pids that nothing else mentions. */
+/* Descriptors have no reliable time, so they count only for pids that are not known to have had other holders. */
+static bool is_open_to_description(const struct replay *replay, int32_t pid)
+{
+    if (!map_find(&replay->latest_by_tid, MAP_KEY(pid, 0)))
+        return true;
+    const uint32_t utid = processes_find_thread(replay->tracker, pid);
+    if (utid == ROW_NONE || replay->timeline->threads.items[utid].held.from != TIME_BEFORE_ALL)
+        return false;
+    const uint32_t upid = processes_upid_of(replay->tracker, utid);
+    return upid == ROW_NONE || (processes_pid_of(replay->tracker, upid) == pid && !replay->timeline->processes.items[upid].last_sighting);
+}
+
 static void add_described_processes(struct replay *replay)
 {
     const struct fact timeless = {0};
@@ -168,7 +179,7 @@ static void add_described_processes(struct replay *replay)
     for (size_t i = 0; i < replay->survey->described.count; i++) {
         const struct described_process *described = &replay->survey->described.items[i];
 
-        if (map_find(&replay->latest_by_tid, MAP_KEY(described->pid, 0)))
+        if (!is_open_to_description(replay, described->pid))
             continue;
         const uint32_t upid = processes_process(replay->tracker, described->pid);
         note_new_lives(replay, &timeless, ROW_NONE);
