@@ -3,7 +3,7 @@
 
 #include "tests/redact/redacting.h"
 
-#define EVENT(ts, emitter, content) "1{2{1:" #ts " 2:" #emitter " " content "}}"
+#define EVENT(ts, emitter, content) "1{1:0 2{1:" #ts " 2:" #emitter " " content "}}"
 #define MARKER(ts, tid, text) EVENT(ts, tid, "3{2:'" text "'}")
 #define WAKING(ts, tid, name) EVENT(ts, 0, "20{2:" #tid " 1:'" name "'}")
 #define FORK(ts, parent, pid, name) EVENT(ts, parent, "235{1:" #pid " 2:'" name "'}")
