@@ -43,7 +43,7 @@ static void log_lines_are_put_in_the_traces_time(void **state)
 
     (void)state;
     assert_query(trace, "SELECT ts, tid, prio, tag, msg FROM android_logs JOIN thread USING (utid) ORDER BY android_logs.id",
-                 "120|10|4|NULL|n=-3 s=\"x\" f=0.500000\n130|11|6|Net|timed out");
+                 "120|10|4|NULL| n=-3 s=\"x\" f=0.500000\n130|11|6|Net|timed out");
     assert_query(trace, STAT_VALUE("android_log_num_failed") ";" STAT_VALUE("probe_packet_damaged"), "2\n1");
     trace_free(trace);
 }

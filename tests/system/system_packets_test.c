@@ -109,6 +109,15 @@ static void the_recording_is_described(void **state)
     trace_free(trace);
 }
 
+static void a_trace_without_a_uuid_gets_one_from_its_bytes(void **state)
+{
+    struct trace *trace = LOAD_PACKETS("45{1{4:'aarch64'}}");
+
+    (void)state;
+    assert_query(trace, METADATA("trace_uuid") ";" METADATA("system_name"), "00000000-0000-0000-a544-8dc970f131cd\nNULL");
+    trace_free(trace);
+}
+
 static void losses_and_damage_are_counted(void **state)
 {
     struct trace *trace = LOAD_PACKETS("35{1{3:1} 1{3:2}}", "35{1{3:1} 1{3:5 18:4} 15:2}", "8:1 2{1{1:'not a pid'}}");
@@ -131,6 +140,7 @@ int main(void)
         cmocka_unit_test(clusters_follow_capacity_or_else_frequency),
         cmocka_unit_test(the_machine_is_described),
         cmocka_unit_test(the_recording_is_described),
+        cmocka_unit_test(a_trace_without_a_uuid_gets_one_from_its_bytes),
         cmocka_unit_test(losses_and_damage_are_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,12 +15,12 @@ static const struct stat_info lines_skipped = {"android_log_num_skipped", STAT_I
 static const struct stat_info lines_failed = {"android_log_num_failed", STAT_ERROR, STAT_FROM_RECORDER,
                                               "Log lines that the recorder could not understand"};
 
-/* A binary event has fields rather than text; they are shown as name=value. */
+/* A binary event has fields rather than text; each is shown as " name=value". */
 static void add_field(struct buffer *text, const Android__LogArg *arg)
 {
     if (!arg->name)
         return;
-    buffer_printf(text, "%s%s=", text->size ? " " : "", arg->name);
+    buffer_printf(text, " %s=", arg->name);
     if (arg->string_value)
         buffer_printf(text, "\"%s\"", arg->string_value);
     else if (arg->has_int_value)

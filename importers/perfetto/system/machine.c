@@ -13,6 +13,13 @@ static void set_text(struct probes *probes, const char *name, const char *value)
         metadata_set_text(probes->trace, METADATA_SINGLE, name, bytes_of_text(value));
 }
 
+/* The facts from uname come as a set: one that is missing still has its row, with NULL. */
+static void set_kernel_fact(struct probes *probes, const char *name, const char *value)
+{
+    metadata_set_text(probes->trace, METADATA_SINGLE, name, BYTES_LITERAL(""));
+    column_set_string(&probes->trace->metadata.str_value, metadata_find(probes->trace, name), probes_intern(probes, value));
+}
+
 static void set_integer(struct probes *probes, const char *name, bool present, int64_t value)
 {
     if (present)
@@ -46,10 +53,10 @@ void read_system_info(struct probes *probes, const void *message)
                                                       : sdk_of_fingerprint(info->android_build_fingerprint);
 
     if (info->utsname) {
-        set_text(probes, "system_name", info->utsname->sysname);
-        set_text(probes, "system_version", info->utsname->version);
-        set_text(probes, "system_release", info->utsname->release);
-        set_text(probes, "system_machine", info->utsname->machine);
+        set_kernel_fact(probes, "system_name", info->utsname->sysname);
+        set_kernel_fact(probes, "system_version", info->utsname->version);
+        set_kernel_fact(probes, "system_release", info->utsname->release);
+        set_kernel_fact(probes, "system_machine", info->utsname->machine);
     }
     set_text(probes, "machine_name", info->machine_name);
     set_text(probes, "tracing_service_version", info->tracing_service_version);

@@ -21,7 +21,10 @@ static const uint32_t fields[] = {SYSTEM_PACKETS(AS_PROBE_FIELD) 0};
 
 static void *open_module(struct import *import, struct perfetto_reader *reader)
 {
-    return probes_new(import, reader, kinds, sizeof(struct system_state));
+    struct probes *probes = probes_new(import, reader, kinds, sizeof(struct system_state));
+
+    derive_trace_uuid(probes);
+    return probes;
 }
 
 static void close_module(void *module)

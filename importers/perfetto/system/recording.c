@@ -6,15 +6,14 @@
 #include "model/metadata.h"
 
 enum {
-    FINAL_FLUSH_FAILED = 2
+    FINAL_FLUSH_FAILED = 2,
+    UUID_SOURCE_SIZE = 4096
 };
 
 static const struct track_kind trigger_track = {"triggers", TRACK_GLOBAL, false, NULL};
 
 static void set_uuid(struct probes *probes, uint64_t high, uint64_t low)
 {
-    if (!high && !low)
-        return;
     probes->text.size = 0;
     buffer_printf(&probes->text, "%08" PRIx32 "-%04" PRIx16 "-%04" PRIx16 "-%04" PRIx16 "-%012" PRIx64,
                   (uint32_t)(high >> 32), (uint16_t)(high >> 16), (uint16_t)high, (uint16_t)(low >> 48),
@@ -22,19 +21,41 @@ static void set_uuid(struct probes *probes, uint64_t high, uint64_t low)
     metadata_set_text(probes->trace, METADATA_SINGLE, "trace_uuid", buffer_bytes(&probes->text));
 }
 
+static void set_stated_uuid(struct probes *probes, uint64_t high, uint64_t low)
+{
+    struct system_state *state = probes->state;
+
+    if (high || low) {
+        set_uuid(probes, high, low);
+        state->has_stated_uuid = true;
+    }
+}
+
+/* FNV-1a, so that Perfetto and tracetty know the file by the same uuid. */
+void derive_trace_uuid(struct probes *probes)
+{
+    const struct bytes head = bytes_take(input_peek(probes->import->input, UUID_SOURCE_SIZE), UUID_SOURCE_SIZE);
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+
+    for (size_t i = 0; i < head.size; i++)
+        hash = (hash ^ head.data[i]) * UINT64_C(0x100000001b3);
+    set_uuid(probes, 0, hash);
+}
+
 void read_trace_uuid(struct probes *probes, const void *message)
 {
     const Sys__TraceUuid *uuid = message;
-    set_uuid(probes, uuid->msb, uuid->lsb);
+    set_stated_uuid(probes, uuid->msb, uuid->lsb);
 }
 
 void read_trace_config(struct probes *probes, const void *message)
 {
     const Sys__TraceConfig *config = message;
+    const struct system_state *state = probes->state;
 
     /* A snapshot of a running session shares its configuration, but has a uuid packet of its own. */
-    if (metadata_find(probes->trace, "trace_uuid") == ROW_NONE)
-        set_uuid(probes, config->trace_uuid_msb, config->trace_uuid_lsb);
+    if (!state->has_stated_uuid)
+        set_stated_uuid(probes, config->trace_uuid_msb, config->trace_uuid_lsb);
     if (config->unique_session_name)
         metadata_set_text(probes->trace, METADATA_SINGLE, "unique_session_name",
                           bytes_of_text(config->unique_session_name));
