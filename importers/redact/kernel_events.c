@@ -85,7 +85,7 @@ static uint64_t add_names(struct rewrite *rewrite, const struct judged_event *ev
     for (const struct name_field *field = names_in(event->raw.content.number); field->name; field++) {
         const struct bytes name = fields_bytes(&event->fields, field->name);
         const struct period borne = {time_subtract(event->ts, field->is_former), event->ts};
-        const int32_t tid = fields_id(&event->fields, field->pid);
+        const int32_t tid = raw_event_task(&event->raw, &event->fields, field->pid);
         const bool is_own = is_owned(rewrite, event, tid) &&
                             ownership_during(rewrite->ownership, tid, borne) == STANDING_TARGET;
 

@@ -178,7 +178,7 @@ void ownership_decide(struct ownership *ownership, struct survey *survey, struct
         const int64_t tid = processes_tid_of(decision.tracker, utid);
 
         decision.own_name_from[utid] = first_time_with_own_name(&decision, utid);
-        if (is_empty(owned_period(&decision, utid)))
+        if (tid <= 0 || is_empty(owned_period(&decision, utid)))
             continue;
         map_slot(&ownership->ranges, MAP_KEY(tid, 0));
         report->target_threads++;

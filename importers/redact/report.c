@@ -2,14 +2,18 @@
 
 #include <inttypes.h>
 
-#include "importers/allowed_kernel.pb-c.h"
+#include "importers/perfetto/ftrace/families.h"
 #include "importers/perfetto/packet_kinds.h"
 
 static const char *kernel_event_name(uint32_t field)
 {
-    const ProtobufCFieldDescriptor *event =
-        protobuf_c_message_descriptor_get_field(&allowed__event__descriptor, field);
-    return event && event->descriptor ? event->name : NULL;
+    for (const ProtobufCMessageDescriptor *const *family = ftrace_families; *family; family++) {
+        const ProtobufCFieldDescriptor *event = protobuf_c_message_descriptor_get_field(*family, field);
+
+        if (event)
+            return event->name;
+    }
+    return NULL;
 }
 
 static void add_row(struct buffer *text, const char *name, struct tally tally)

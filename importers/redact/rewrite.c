@@ -46,16 +46,29 @@ static bool is_content(const struct wire_field *field)
            field->number != PACKET_DEFAULTS;
 }
 
+/* Whether anything on the present packet's sequence can be kept that depends on the sequence's state. */
+static bool state_may_matter(const struct rewrite *rewrite)
+{
+    const int32_t writer = rewrite_writer(rewrite);
+    const struct sequence_survey *sequence = &rewrite->survey->sequences.items[rewrite->packet->sequence];
+
+    return !writer || sequence->has_kernel_events || sequence->trusted_pid == PID_DISPUTED || ownership_ever_has(rewrite->ownership, writer);
+}
+
 static void read_interned_data(struct rewrite *rewrite)
 {
     struct bytes rest = rewrite->packet->bytes;
+    struct interned *interned = &rewrite->sequence->interned;
 
     if (rewrite->packet->clears_state)
-        interned_free(&rewrite->sequence->interned);
-    for (struct wire_field field; wire_next(&rest, &field);)
-        if (field.number == PACKET_INTERNED_DATA)
-            rewrite->filter.met_damage |= !interned_add(&rewrite->sequence->interned, field.bytes,
-                                                        &rewrite->report->records[RECORD_INTERNED]);
+        interned_free(interned);
+    for (struct wire_field field; wire_next(&rest, &field);) {
+        if (field.number != PACKET_INTERNED_DATA)
+            continue;
+        rewrite->filter.met_damage |= !interned_add(interned, field.bytes, &rewrite->report->records[RECORD_INTERNED]);
+        if (!state_may_matter(rewrite))
+            interned_free(interned);
+    }
 }
 
 static bool add_content(struct rewrite *rewrite)
@@ -91,13 +104,7 @@ static void add_envelope(struct rewrite *rewrite)
 /* A packet with nothing to keep may still be needed to decode later ones. */
 static bool must_leave_envelope(const struct rewrite *rewrite)
 {
-    const struct raw_packet *packet = rewrite->packet;
-
-    if (!packet->changes_state && !packet->steps_clock)
-        return false;
-    const int32_t writer = rewrite_writer(rewrite);
-    return !writer || ownership_ever_has(rewrite->ownership, writer) ||
-           rewrite->survey->sequences.items[packet->sequence].has_kernel_events;
+    return (rewrite->packet->changes_state || rewrite->packet->steps_clock) && state_may_matter(rewrite);
 }
 
 static bool flush(struct rewrite *rewrite, struct error *err)

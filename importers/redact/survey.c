@@ -60,7 +60,7 @@ static bool survey_event(struct survey *survey, struct bytes encoded, int64_t cl
         return false;
 
     struct fact fact = {.ts = ts,
-                        .tid = fields_id(&fields, kind == EVENT_SCHED_PROCESS_FREE ? SCHED_PID : TASK_PID),
+                        .tid = raw_event_task(&event, &fields, kind == EVENT_SCHED_PROCESS_FREE ? SCHED_PID : TASK_PID),
                         .kind = kind == EVENT_TASK_RENAME ? FACT_RENAME : FACT_FREE};
     if (kind == EVENT_TASK_NEWTASK) {
         fact.kind = fields_number(&fields, NEWTASK_CLONE_FLAGS) & CLONE_FLAG_THREAD ? FACT_CLONE : FACT_FORK;

@@ -90,6 +90,7 @@ static void a_task_born_during_a_scan_is_the_one_listed(void **state)
 static void a_name_inherited_from_a_stranger_is_hidden(void **state)
 {
     (void)state;
+    CHECK(BY_PID(7), "a", FORK(10, 1, 7, "hide"), EVENT(14, 7, "236{2:'hide' 3:'keepa'}"));
     CHECK(BY_PID(7), "ab", FORK(10, 1, 7, "hide"), LISTED(11, 7, 1, 0, "hide"), MARKER(12, 7, "keepa"), FORK(13, 7, 8, "hide"),
           EVENT(14, 7, "236{1:7 2:'hide' 3:'keepb'}"), EVENT(15, 8, "236{1:8 2:'hide' 3:'x'}"));
     CHECK(BY_UID(33), "a", FORK(10, 1, 7, "keepa"), LISTED(20, 7, 1, 33, "x"), EVENT(30, 9, "236{1:9 3:'hide'}"));

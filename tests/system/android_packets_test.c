@@ -84,8 +84,8 @@ static void rail_readings_keep_their_own_times(void **state)
 static void device_state_gives_counters_and_facts(void **state)
 {
     struct trace *trace = LOAD_PACKETS("8:1 70{1:2}", "8:3 71{3:64}", "8:3 71{2:10 3:32}",
-                                       "8:2 86{1{1:'debug.tracing.screen_state' 2:'1'} 1{1:'debug.tracing.battery_stats.wifi' 2:'3'}"
-                                       "  1{1:'debug.tracing.device_state' 2:'1:OPEN'} 1{1:'debug.tracing.mcc' 2:'n/a'}}");
+                                       "8:2 86{1{1:'debug.tracing.screen_state' 2:'1'} 1{1:'debug.tracing.battery_stats.wifi' 2:'3'}}",
+ "8:2 86{1{1:'debug.tracing.device_state' 2:'1:OPEN'} 1{1:'debug.tracing.mcc' 2:'n/a'}}");
 
     (void)state;
     assert_query(trace, COUNTER_VALUES ", t.id", "GPU Memory|64\nGPU Memory|32\nScreenState|2,1\nbattery_stats.wifi|3");

@@ -1,8 +1,6 @@
 /* Names, parents, users and args of threads and processes. */
 #include "importers/common/process/state.h"
 
-_Static_assert(START_UNKNOWN == CELL_NULL, "a start time is stored as it is given");
-
 static const struct stat_info parent_changed = {
     "process_tracker_parent_pid_changed", STAT_INFO, STAT_FOUND_ON_LOADING,
     "Processes were seen with a new parent, as orphans are; the first parent is kept"};

@@ -18,7 +18,7 @@ enum {
 #define UIDS_PER_ANDROID_USER 100000
 
 /* For a life whose start was not seen. */
-#define START_UNKNOWN INT64_MIN
+#define START_UNKNOWN CELL_NULL
 
 /* Weakest first. A name replaces one from the same or a weaker source. */
 enum thread_name_source {
