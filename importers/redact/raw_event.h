@@ -67,7 +67,8 @@ static inline bool raw_event_read(struct raw_event *event, struct bytes encoded)
 
 /* The task that a field of the event's content names. Newer kernels leave the pid out of task_rename, since a
  * task can only rename itself or a sibling. */
-static inline int32_t raw_event_task(const struct raw_event *event, const struct fields *content, uint32_t field)
+static inline int32_t raw_event_task(const struct raw_event *event, const struct fields *content,
+                                     uint32_t field)
 {
     if (event->content.number == EVENT_TASK_RENAME && !fields_have_number(content, field))
         return (int32_t)event->pid.value;

@@ -52,7 +52,8 @@ static bool state_may_matter(const struct rewrite *rewrite)
     const int32_t writer = rewrite_writer(rewrite);
     const struct sequence_survey *sequence = &rewrite->survey->sequences.items[rewrite->packet->sequence];
 
-    return !writer || sequence->has_kernel_events || sequence->trusted_pid == PID_DISPUTED || ownership_ever_has(rewrite->ownership, writer);
+    return !writer || sequence->has_kernel_events || sequence->trusted_pid == PID_DISPUTED ||
+           ownership_ever_has(rewrite->ownership, writer);
 }
 
 static void read_interned_data(struct rewrite *rewrite)
@@ -65,7 +66,8 @@ static void read_interned_data(struct rewrite *rewrite)
     for (struct wire_field field; wire_next(&rest, &field);) {
         if (field.number != PACKET_INTERNED_DATA)
             continue;
-        rewrite->filter.met_damage |= !interned_add(interned, field.bytes, &rewrite->report->records[RECORD_INTERNED]);
+        rewrite->filter.met_damage |=
+            !interned_add(interned, field.bytes, &rewrite->report->records[RECORD_INTERNED]);
         if (!state_may_matter(rewrite))
             interned_free(interned);
     }

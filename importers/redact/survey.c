@@ -18,7 +18,9 @@ enum {
 /* A marker that begins a slice, "B|PID|name", says which process its thread is in. */
 static void survey_marker(struct survey *survey, int32_t tid, int64_t ts, struct bytes text)
 {
-    enum { MOST_DIGITS = 9 };
+    enum {
+        MOST_DIGITS = 9
+    };
     int32_t pid = 0;
     size_t end = strlen("B|");
 
@@ -26,7 +28,8 @@ static void survey_marker(struct survey *survey, int32_t tid, int64_t ts, struct
         return;
     for (; end < MIN_OF(text.size, strlen("B|") + MOST_DIGITS) && isdigit(text.data[end]); end++)
         pid = pid * 10 + (text.data[end] - '0');
-    if (pid <= 0 || tid <= 0 || ts <= 0 || !time_is_valid(ts) || !bytes_start_with(bytes_drop(text, end), BYTES_LITERAL("|")))
+    if (pid <= 0 || tid <= 0 || ts <= 0 || !time_is_valid(ts) ||
+        !bytes_start_with(bytes_drop(text, end), BYTES_LITERAL("|")))
         return;
     uint64_t *first = map_slot(&survey->first_markers, MAP_KEY(tid, pid));
     *first = *first ? MIN_OF(*first, (uint64_t)ts) : (uint64_t)ts;
@@ -39,7 +42,11 @@ static void believe_markers(struct survey *survey)
 
     for (const struct map_entry *marker; (marker = map_next(&survey->first_markers, &position));) {
         const int64_t ts = (int64_t)marker->value;
-        facts_add(&survey->facts, (struct fact){.kind = FACT_THREAD_SEEN, .ts = ts, .until = ts, .tid = (int32_t)marker->key.first, .other = (int32_t)marker->key.second});
+        facts_add(&survey->facts, (struct fact){.kind = FACT_THREAD_SEEN,
+                                                .ts = ts,
+                                                .until = ts,
+                                                .tid = (int32_t)marker->key.first,
+                                                .other = (int32_t)marker->key.second});
     }
 }
 
@@ -59,9 +66,10 @@ static bool survey_event(struct survey *survey, struct bytes encoded, int64_t cl
     if (!fields_read(&fields, event.content.bytes))
         return false;
 
-    struct fact fact = {.ts = ts,
-                        .tid = raw_event_task(&event, &fields, kind == EVENT_SCHED_PROCESS_FREE ? SCHED_PID : TASK_PID),
-                        .kind = kind == EVENT_TASK_RENAME ? FACT_RENAME : FACT_FREE};
+    struct fact fact = {
+        .ts = ts,
+        .tid = raw_event_task(&event, &fields, kind == EVENT_SCHED_PROCESS_FREE ? SCHED_PID : TASK_PID),
+        .kind = kind == EVENT_TASK_RENAME ? FACT_RENAME : FACT_FREE};
     if (kind == EVENT_TASK_NEWTASK) {
         fact.kind = fields_number(&fields, NEWTASK_CLONE_FLAGS) & CLONE_FLAG_THREAD ? FACT_CLONE : FACT_FORK;
         fact.other = (int32_t)event.pid.value;

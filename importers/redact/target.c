@@ -100,7 +100,8 @@ static size_t list_candidates(const struct target *target, struct redact_report 
         const bool is_kernel_thread =
             parent != ROW_NONE && processes_pid_of(survey->processes, parent) == KTHREADD_PID;
 
-        if (by == REDACT_BY_PID && (name.size || !survey->has_trees) && !is_kernel_thread && is_first(&seen, pid))
+        if (by == REDACT_BY_PID && (name.size || !survey->has_trees) && !is_kernel_thread &&
+            is_first(&seen, pid))
             add_candidate(report, &count, memory_printf("--pid %" PRId64 "  %.*s", pid, BYTES_PRINTF(name)));
         else if (by == REDACT_BY_UID && uid != CELL_NULL && is_first(&seen, uid))
             add_candidate(report, &count, memory_printf("--uid %" PRId64 "  %.*s", uid, BYTES_PRINTF(name)));
@@ -126,8 +127,10 @@ bool target_not_found(const struct target *target, struct redact_report *report,
     if (count > MOST_CANDIDATES)
         vector_push(&report->candidates, memory_printf("and %zu more", count - MOST_CANDIDATES));
     if (!count && !target->survey->has_trees)
-        error_set(err, ERROR_NOT_FOUND, -1, "the trace does not say %s; record it with the linux.process_stats data source",
-                  chosen->by == REDACT_BY_PID ? "which threads make up a process" : "which user each process has, so only --pid can be used");
+        error_set(err, ERROR_NOT_FOUND, -1,
+                  "the trace does not say %s; record it with the linux.process_stats data source",
+                  chosen->by == REDACT_BY_PID ? "which threads make up a process"
+                                              : "which user each process has, so only --pid can be used");
     else if (chosen->by != REDACT_BY_PACKAGE)
         error_set(err, ERROR_NOT_FOUND, -1, "the trace has no process with %s %" PRId64,
                   chosen->by == REDACT_BY_PID ? "pid" : "uid", chosen->id);

@@ -160,7 +160,8 @@ static void replay_fact(struct replay *replay, const struct fact *fact)
     }
 }
 
-/* Descriptors have no reliable time, so they count only for pids that are not known to have had other holders. */
+/* Descriptors have no reliable time, so they count only for pids that are not known to have had other
+ * holders. */
 static bool is_open_to_description(const struct replay *replay, int32_t pid)
 {
     if (!map_find(&replay->latest_by_tid, MAP_KEY(pid, 0)))
@@ -169,7 +170,8 @@ static bool is_open_to_description(const struct replay *replay, int32_t pid)
     if (utid == ROW_NONE || replay->timeline->threads.items[utid].held.from != TIME_BEFORE_ALL)
         return false;
     const uint32_t upid = processes_upid_of(replay->tracker, utid);
-    return upid == ROW_NONE || (processes_pid_of(replay->tracker, upid) == pid && !replay->timeline->processes.items[upid].last_sighting);
+    return upid == ROW_NONE || (processes_pid_of(replay->tracker, upid) == pid &&
+                                !replay->timeline->processes.items[upid].last_sighting);
 }
 
 static void add_described_processes(struct replay *replay)

@@ -34,11 +34,11 @@ struct machine {
     uint64_t seed;
     enum redact_by by;
     int now;
-    struct task tasks[TASKS];        /* by tid - ROOT_PID */
-    VECTOR(struct buffer) episodes;  /* runs of packets that may come in any order */
-    struct buffer *out;              /* the latest episode */
-    unsigned tokens;                 /* how many have been handed out */
-    unsigned handovers[2];           /* of a tid, to a stranger and to the target */
+    struct task tasks[TASKS];       /* by tid - ROOT_PID */
+    VECTOR(struct buffer) episodes; /* runs of packets that may come in any order */
+    struct buffer *out;             /* the latest episode */
+    unsigned tokens;                /* how many have been handed out */
+    unsigned handovers[2];          /* of a tid, to a stranger and to the target */
 };
 
 struct text {
@@ -68,7 +68,8 @@ static void start_episode(struct machine *machine)
 
 /* Fills every string that `list` declares with `text`. Every other field gets the marker, as a message that
  * holds it. Ids are the caller's to add. */
-static void plant(struct buffer *out, const ProtobufCMessageDescriptor *list, const char *text, unsigned depth)
+static void plant(struct buffer *out, const ProtobufCMessageDescriptor *list, const char *text,
+                  unsigned depth)
 {
     for (uint32_t number = 1; number < FIELDS_TRIED; number++) {
         const ProtobufCFieldDescriptor *field = protobuf_c_message_descriptor_get_field(list, number);
@@ -86,8 +87,8 @@ static void plant(struct buffer *out, const ProtobufCMessageDescriptor *list, co
     }
 }
 
-/* A packet in which the fields of `path`, which ends with 0, lead to a planted message. `ids` is added to that
- * message, and `beside` to the one around it. */
+/* A packet in which the fields of `path`, which ends with 0, lead to a planted message. `ids` is added to
+ * that message, and `beside` to the one around it. */
 struct planting {
     uint32_t path[4];
     const ProtobufCMessageDescriptor *list;
@@ -118,10 +119,16 @@ static void add_planted(struct machine *machine, const struct planting *planting
 
 static void add_event(struct machine *machine, int emitter, uint32_t kind, const char *text, const char *ids)
 {
-    const ProtobufCFieldDescriptor *event = protobuf_c_message_descriptor_get_field(&allowed__event__descriptor, kind);
+    const ProtobufCFieldDescriptor *event =
+        protobuf_c_message_descriptor_get_field(&allowed__event__descriptor, kind);
     char wrapping[64];
 
-    add_planted(machine, &(struct planting){{1, 2, kind}, event->descriptor, text, ids, FORMAT(wrapping, "1:%d 2:%d", machine->now, emitter), 0});
+    add_planted(machine, &(struct planting){{1, 2, kind},
+                                            event->descriptor,
+                                            text,
+                                            ids,
+                                            FORMAT(wrapping, "1:%d 2:%d", machine->now, emitter),
+                                            0});
 }
 
 static void list_task(struct machine *machine, int tid, int parent)
@@ -131,10 +138,18 @@ static void list_task(struct machine *machine, int tid, int parent)
     char ids[64];
 
     if (task->pid == tid)
-        add_planted(machine, &(struct planting){{2, 1}, &allowed__tree_process__descriptor, text_for(machine, task->is_target).text,
-                                                FORMAT(ids, "1:%d 2:%d 5:%d", tid, parent, uid), NULL, 0});
-    add_planted(machine, &(struct planting){{2, 2}, &allowed__tree_thread__descriptor, text_for(machine, task->is_target).text,
-                                            FORMAT(ids, "1:%d 3:%d", tid, task->pid), NULL, 0});
+        add_planted(machine, &(struct planting){{2, 1},
+                                                &allowed__tree_process__descriptor,
+                                                text_for(machine, task->is_target).text,
+                                                FORMAT(ids, "1:%d 2:%d 5:%d", tid, parent, uid),
+                                                NULL,
+                                                0});
+    add_planted(machine, &(struct planting){{2, 2},
+                                            &allowed__tree_thread__descriptor,
+                                            text_for(machine, task->is_target).text,
+                                            FORMAT(ids, "1:%d 3:%d", tid, task->pid),
+                                            NULL,
+                                            0});
 }
 
 static int some_living_tid(struct machine *machine)
@@ -146,20 +161,27 @@ static int some_living_tid(struct machine *machine)
 static void be_born(struct machine *machine, int tid)
 {
     const int creator = random_below(&machine->seed, 2) ? INIT_PID : some_living_tid(machine);
-    const struct task parent = creator == INIT_PID ? (struct task){true, false, INIT_PID} : *task_of(machine, creator);
+    const struct task parent =
+        creator == INIT_PID ? (struct task){true, false, INIT_PID} : *task_of(machine, creator);
     const bool is_thread = creator != INIT_PID && random_below(&machine->seed, 2);
     const bool changes_user = !is_thread && machine->by != REDACT_BY_PID && random_below(&machine->seed, 2);
     const bool is_target = parent.is_target != changes_user;
     const bool has_own_name = is_target && parent.is_target;
     char ids[128];
 
-    machine->handovers[is_target] += task_of(machine, tid)->pid && task_of(machine, tid)->is_target != is_target;
+    machine->handovers[is_target] +=
+        task_of(machine, tid)->pid && task_of(machine, tid)->is_target != is_target;
     *task_of(machine, tid) = (struct task){true, is_target, is_thread ? parent.pid : tid};
-    add_event(machine, creator, 235, SECRET, FORMAT(ids, "1:%d 3:%d 2:'%s'", tid, is_thread * CLONE_THREAD_FLAG, text_for(machine, has_own_name).text));
+    add_event(machine, creator, 235, SECRET,
+              FORMAT(ids, "1:%d 3:%d 2:'%s'", tid, is_thread * CLONE_THREAD_FLAG,
+                     text_for(machine, has_own_name).text));
     start_episode(machine);
-    add_event(machine, creator, 114, SECRET, FORMAT(ids, "2:%d 1:'%s'", tid, text_for(machine, has_own_name).text));
+    add_event(machine, creator, 114, SECRET,
+              FORMAT(ids, "2:%d 1:'%s'", tid, text_for(machine, has_own_name).text));
     start_episode(machine);
-    add_event(machine, tid, 236, SECRET, FORMAT(ids, "1:%d 2:'%s' 3:'%s'", tid, text_for(machine, has_own_name).text, text_for(machine, is_target).text));
+    add_event(machine, tid, 236, SECRET,
+              FORMAT(ids, "1:%d 2:'%s' 3:'%s'", tid, text_for(machine, has_own_name).text,
+                     text_for(machine, is_target).text));
     start_episode(machine);
     if (changes_user || random_below(&machine->seed, 2))
         list_task(machine, tid, parent.pid);
@@ -173,25 +195,35 @@ static void die(struct machine *machine, int tid)
         if (other != tid && task_of(machine, other)->is_alive && task_of(machine, other)->pid == tid)
             die(machine, other);
     start_episode(machine);
-    add_event(machine, 0, 240, SECRET, FORMAT(ids, "2:%d 1:'%s'", tid, text_for(machine, task_of(machine, tid)->is_target).text));
+    add_event(machine, 0, 240, SECRET,
+              FORMAT(ids, "2:%d 1:'%s'", tid, text_for(machine, task_of(machine, tid)->is_target).text));
     task_of(machine, tid)->is_alive = false;
 }
 
 static void be_scheduled(struct machine *machine, int tid)
 {
     const int other = some_living_tid(machine);
-    const bool is_target = task_of(machine, tid)->is_target, other_is_target = task_of(machine, other)->is_target;
+    const bool is_target = task_of(machine, tid)->is_target,
+               other_is_target = task_of(machine, other)->is_target;
     char ids[128];
 
-    add_event(machine, tid, 4, SECRET, FORMAT(ids, "2:%d 1:'%s' 6:%d 5:'%s'", tid, text_for(machine, is_target).text, other, text_for(machine, other_is_target).text));
+    add_event(machine, tid, 4, SECRET,
+              FORMAT(ids, "2:%d 1:'%s' 6:%d 5:'%s'", tid, text_for(machine, is_target).text, other,
+                     text_for(machine, other_is_target).text));
     add_event(machine, other, 17, SECRET, FORMAT(ids, "2:%d 1:'%s'", tid, text_for(machine, is_target).text));
     add_event(machine, other, 20, SECRET, FORMAT(ids, "2:%d 1:'%s'", tid, text_for(machine, is_target).text));
     add_event(machine, tid, 3, text_for(machine, is_target).text, "");
     add_event(machine, tid, 313, SECRET, "3:1");
-    proto_text_add(machine->out, "1{1{4{5:'" SECRET "' 5:'%s' 5:'%s' 1:[%d] 2:[0] 3:[%d] 4:[0] 6:[1] 7:[%d] 8:[%d] 9:[0] 10:[0] 11:[2] 20:'" SECRET "'}}}",
-                   text_for(machine, is_target).text, text_for(machine, other_is_target).text, machine->now, tid, machine->now, other);
-    proto_text_add(machine->out, "1{10:7 13:1 12{26{1:1 2:'%s'} 26{1:2 2:'" SECRET "'}} 1{2{1:%d 2:%d 18{1:%d 2:1}}}}", text_for(machine, is_target).text,
-                   machine->now, other, tid);
+    proto_text_add(
+        machine->out,
+        "1{1{4{5:'" SECRET
+        "' 5:'%s' 5:'%s' 1:[%d] 2:[0] 3:[%d] 4:[0] 6:[1] 7:[%d] 8:[%d] 9:[0] 10:[0] 11:[2] 20:'" SECRET
+        "'}}}",
+        text_for(machine, is_target).text, text_for(machine, other_is_target).text, machine->now, tid,
+        machine->now, other);
+    proto_text_add(machine->out,
+                   "1{10:7 13:1 12{26{1:1 2:'%s'} 26{1:2 2:'" SECRET "'}} 1{2{1:%d 2:%d 18{1:%d 2:1}}}}",
+                   text_for(machine, is_target).text, machine->now, other, tid);
 }
 
 static void write_records(struct machine *machine, int pid)
@@ -200,21 +232,59 @@ static void write_records(struct machine *machine, int pid)
     const int now = machine->now;
     char ids[128];
 
-    add_planted(machine, &(struct planting){{9, 1}, &allowed__process_sample__descriptor, text_for(machine, is_target).text, FORMAT(ids, "1:%d", pid), NULL, 0});
-    add_planted(machine, &(struct planting){{39, 1}, &allowed__log_line__descriptor, text_for(machine, is_target).text, FORMAT(ids, "2:%d 5:%d", pid, now), NULL, 0});
-    add_planted(machine, &(struct planting){{76, 4}, &allowed__frame_event__surface__descriptor, text_for(machine, is_target).text, FORMAT(ids, "1:%d 4:%d", now, pid), NULL, 0});
-    add_planted(machine, &(struct planting){{60, 4}, &allowed__thread_descriptor__descriptor, text_for(machine, is_target).text, FORMAT(ids, "1:%d", pid), NULL, pid});
-    add_planted(machine, &(struct planting){{60, 3}, &allowed__process_descriptor__descriptor, text_for(machine, is_target).text, FORMAT(ids, "1:%d", pid), NULL, 0});
-    add_planted(machine, &(struct planting){{60}, &allowed__track_descriptor__descriptor, text_for(machine, is_target).text, FORMAT(ids, "1:%d", now), NULL, pid});
-    add_planted(machine, &(struct planting){{11}, &allowed__track_event__descriptor, text_for(machine, is_target).text, FORMAT(ids, "11:%d", now), NULL, pid});
+    add_planted(machine, &(struct planting){{9, 1},
+                                            &allowed__process_sample__descriptor,
+                                            text_for(machine, is_target).text,
+                                            FORMAT(ids, "1:%d", pid),
+                                            NULL,
+                                            0});
+    add_planted(machine, &(struct planting){{39, 1},
+                                            &allowed__log_line__descriptor,
+                                            text_for(machine, is_target).text,
+                                            FORMAT(ids, "2:%d 5:%d", pid, now),
+                                            NULL,
+                                            0});
+    add_planted(machine, &(struct planting){{76, 4},
+                                            &allowed__frame_event__surface__descriptor,
+                                            text_for(machine, is_target).text,
+                                            FORMAT(ids, "1:%d 4:%d", now, pid),
+                                            NULL,
+                                            0});
+    add_planted(machine, &(struct planting){{60, 4},
+                                            &allowed__thread_descriptor__descriptor,
+                                            text_for(machine, is_target).text,
+                                            FORMAT(ids, "1:%d", pid),
+                                            NULL,
+                                            pid});
+    add_planted(machine, &(struct planting){{60, 3},
+                                            &allowed__process_descriptor__descriptor,
+                                            text_for(machine, is_target).text,
+                                            FORMAT(ids, "1:%d", pid),
+                                            NULL,
+                                            0});
+    add_planted(machine, &(struct planting){{60},
+                                            &allowed__track_descriptor__descriptor,
+                                            text_for(machine, is_target).text,
+                                            FORMAT(ids, "1:%d", now),
+                                            NULL,
+                                            pid});
+    add_planted(machine, &(struct planting){{11},
+                                            &allowed__track_event__descriptor,
+                                            text_for(machine, is_target).text,
+                                            FORMAT(ids, "11:%d", now),
+                                            NULL,
+                                            pid});
     /* One writer for all processes, as in a converted trace. */
-    proto_text_add(machine->out, "1{8:%d 10:8 60{1:%d 3{1:%d}}} 1{10:8 12{2{1:%d 2:'%s'} 2{1:1 2:'" SECRET "'} 5{1:1 2:'" SECRET "'}}} 1{8:%d 10:8 11{11:%d 10:%d}}",
+    proto_text_add(machine->out,
+                   "1{8:%d 10:8 60{1:%d 3{1:%d}}} 1{10:8 12{2{1:%d 2:'%s'} 2{1:1 2:'" SECRET
+                   "'} 5{1:1 2:'" SECRET "'}}} 1{8:%d 10:8 11{11:%d 10:%d}}",
                    now, now + 1, pid, now, text_for(machine, is_target).text, now, now + 1, now);
 }
 
 static bool is_read_by_redaction(uint32_t packet_field)
 {
-    return packet_field == 2 || packet_field == 50 || packet_field == 133 || protobuf_c_message_descriptor_get_field(&allowed__machine_packet__descriptor, packet_field) ||
+    return packet_field == 2 || packet_field == 50 || packet_field == 133 ||
+           protobuf_c_message_descriptor_get_field(&allowed__machine_packet__descriptor, packet_field) ||
            packet_field == 1;
 }
 
@@ -225,13 +295,16 @@ static void add_ownerless_packets(struct machine *machine)
         if (!is_read_by_redaction(field))
             proto_text_add(machine->out, "1{8:%d %u{15{1:'" SECRET "'}}}", machine->now, field);
     for (uint32_t kind = 6; kind < EVENT_FIELDS_TRIED; kind++)
-        proto_text_add(machine->out, "1{1{2{1:%d 2:%d %u{15:'" SECRET "'}} 11{3:'" SECRET "'}}}", machine->now, ROOT_PID, kind);
+        proto_text_add(machine->out, "1{1{2{1:%d 2:%d %u{15:'" SECRET "'}} 11{3:'" SECRET "'}}}",
+                       machine->now, ROOT_PID, kind);
     for (unsigned i = 0; i < allowed__machine_packet__descriptor.n_fields; i++) {
         const ProtobufCFieldDescriptor *kind = &allowed__machine_packet__descriptor.fields[i];
         if (kind->descriptor != &allowed__clock_snapshot__descriptor)
-            add_planted(machine, &(struct planting){{kind->id}, kind->descriptor, "of the machine", "", NULL, 0});
+            add_planted(machine,
+                        &(struct planting){{kind->id}, kind->descriptor, "of the machine", "", NULL, 0});
     }
-    proto_text_add(machine->out, "1{47{1{1:'com.mine' 2:%d 9:'" SECRET "'} 1{1:'com." SECRET "' 2:10034}}}", APP_UID);
+    proto_text_add(machine->out, "1{47{1{1:'com.mine' 2:%d 9:'" SECRET "'} 1{1:'com." SECRET "' 2:10034}}}",
+                   APP_UID);
 }
 
 static struct buffer simulate(struct machine *machine)
@@ -258,7 +331,8 @@ static struct buffer simulate(struct machine *machine)
             write_records(machine, task_of(machine, tid)->pid);
     }
     while (machine->episodes.count) {
-        struct buffer *episode = &machine->episodes.items[random_below(&machine->seed, machine->episodes.count)];
+        struct buffer *episode =
+            &machine->episodes.items[random_below(&machine->seed, machine->episodes.count)];
 
         buffer_add(&trace, buffer_bytes(episode));
         buffer_free(episode);

@@ -2,7 +2,8 @@
 #include "tests/support/query.h"
 #include "tests/support/test.h"
 
-#define THREADS "SELECT tid, t.start_ts, t.end_ts, pid, p.start_ts FROM thread t LEFT JOIN process p USING (upid) WHERE utid > 0"
+#define THREADS \
+    "SELECT tid, t.start_ts, t.end_ts, pid, p.start_ts FROM thread t LEFT JOIN process p USING (upid) WHERE utid > 0"
 #define PARENTS "SELECT c.pid, p.pid FROM process c JOIN process p ON p.upid = c.parent_upid"
 
 struct fixture {
@@ -62,7 +63,9 @@ static void each_life_of_a_pid_gets_its_own_rows(void **state)
     spawn(t, 40, 1, 7, false);
     spawn(t, 50, 1, 7, true);
     assert_int_equal(processes_find_process(t->processes, 7), ROW_NONE);
-    assert_query(finish(t), THREADS, "1|NULL|NULL|1|NULL\n7|10|20|7|10\n8|11|NULL|7|10\n7|30|NULL|7|30\n7|40|NULL|7|40\n7|50|NULL|1|NULL");
+    assert_query(
+        finish(t), THREADS,
+        "1|NULL|NULL|1|NULL\n7|10|20|7|10\n8|11|NULL|7|10\n7|30|NULL|7|30\n7|40|NULL|7|40\n7|50|NULL|1|NULL");
     assert_query(t->trace, "SELECT end_ts FROM process WHERE pid = 7", "20\nNULL\nNULL");
 }
 
@@ -76,7 +79,10 @@ static void a_process_learnt_late_reaches_siblings_and_children(void **state)
     spawn(t, 13, 53, 61, false);
     assert_int_equal(processes_upid_of(t->processes, processes_thread(t->processes, 53)), ROW_NONE);
     processes_thread_in(t->processes, 51, 50);
-    assert_query(finish(t), "SELECT tid, is_main_thread FROM thread JOIN process USING (upid) WHERE pid = 50 ORDER BY tid", "50|1\n51|0\n52|0\n53|0");
+    assert_query(
+        finish(t),
+        "SELECT tid, is_main_thread FROM thread JOIN process USING (upid) WHERE pid = 50 ORDER BY tid",
+        "50|1\n51|0\n52|0\n53|0");
     assert_query(t->trace, PARENTS, "60|50\n61|50");
 }
 
@@ -92,7 +98,8 @@ static void the_first_parent_and_start_stay(void **state)
     processes_set_start(t->processes, child, 4);
     processes_set_uid(t->processes, child, 1010123);
     assert_query(finish(t), PARENTS, "9|5");
-    assert_query(t->trace, "SELECT start_ts, uid, android_appid, android_user_id FROM process WHERE pid = 9", "3|1010123|10123|10");
+    assert_query(t->trace, "SELECT start_ts, uid, android_appid, android_user_id FROM process WHERE pid = 9",
+                 "3|1010123|10123|10");
 }
 
 static void names_follow_the_strongest_source(void **state)
@@ -106,8 +113,10 @@ static void names_follow_the_strongest_source(void **state)
     processes_rename_task(t->processes, main_thread, text(t, "first"), THREAD_NAME_FTRACE);
     processes_rename_task(t->processes, main_thread, text(t, "second"), THREAD_NAME_FTRACE);
     processes_rename_task(t->processes, worker, text(t, "from ftrace"), THREAD_NAME_FTRACE);
-    processes_name_process(t->processes, processes_process(t->processes, 5), text(t, "weak"), PROCESS_NAME_TRACK_DESCRIPTOR);
-    assert_query(finish(t), "SELECT t.name, p.name FROM thread t JOIN process p USING (upid) WHERE pid = 5", "second|second\nfrom tree|second");
+    processes_name_process(t->processes, processes_process(t->processes, 5), text(t, "weak"),
+                           PROCESS_NAME_TRACK_DESCRIPTOR);
+    assert_query(finish(t), "SELECT t.name, p.name FROM thread t JOIN process p USING (upid) WHERE pid = 5",
+                 "second|second\nfrom tree|second");
 }
 
 static void zero_is_the_idle_task_only_in_a_kernel(void **state)
@@ -120,14 +129,16 @@ static void zero_is_the_idle_task_only_in_a_kernel(void **state)
     processes_end_thread(t->processes, 6, 0);
     assert_int_equal(processes_thread(t->processes, 0), IDLE_UTID);
     assert_int_equal(processes_process(t->processes, 0), IDLE_UPID);
-    assert_query(finish(t), "SELECT utid, name, is_idle, end_ts FROM thread", "0|swapper|1|NULL\n1|NULL|0|NULL");
+    assert_query(finish(t), "SELECT utid, name, is_idle, end_ts FROM thread",
+                 "0|swapper|1|NULL\n1|NULL|0|NULL");
 }
 
 static void wide_shared_and_text_ids_never_merge(void **state)
 {
     struct fixture *t = *state;
     const int64_t named = processes_text_id(text(t, "GPU"));
-    const int64_t ids[][2] = {{7, 1}, {7, 2}, {7 + ((int64_t)1 << 32), 1}, {text(t, "GPU"), 3}, {named, 3}, {named, named}};
+    const int64_t ids[][2] = {{7, 1},     {7, 2},        {7 + ((int64_t)1 << 32), 1}, {text(t, "GPU"), 3},
+                              {named, 3}, {named, named}};
     uint32_t utids[COUNT_OF(ids)];
 
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
@@ -164,15 +175,24 @@ static void the_last_value_of_an_arg_stays(void **state)
     processes_set_bool_arg(t->processes, processes_process(t->processes, 6), "flag", true);
     processes_set_string_arg(t->processes, upid, "label", text(t, "tab"));
     processes_set_int_arg(t->processes, upid, "process_sort_index_hint", 2);
-    assert_query(finish(t), "SELECT pid, key, coalesce(int_value, string_value), sort_order FROM process JOIN args USING (arg_set_id) ORDER BY 1, 2",
-                 "5|label|tab|2\n5|process_sort_index_hint|2|2\n6|flag|1|NULL");
-    assert_query(t->trace, "SELECT extract_arg(arg_set_id, 'thread_sort_index_hint'), sort_order FROM thread WHERE tid = 5", "-4|-4");
+    assert_query(
+        finish(t),
+        "SELECT pid, key, coalesce(int_value, string_value), sort_order FROM process JOIN args USING (arg_set_id) ORDER BY 1, 2",
+        "5|label|tab|2\n5|process_sort_index_hint|2|2\n6|flag|1|NULL");
+    assert_query(
+        t->trace,
+        "SELECT extract_arg(arg_set_id, 'thread_sort_index_hint'), sort_order FROM thread WHERE tid = 5",
+        "-4|-4");
 }
 
 /* The tids all fall in one slot of the tracker's cache. */
 static void lookups_agree_with_a_plain_table(void **state)
 {
-    enum { TIDS = 6, STRIDE = 4096, STEPS = 5000 };
+    enum {
+        TIDS = 6,
+        STRIDE = 4096,
+        STEPS = 5000
+    };
     struct fixture *t = *state;
     uint32_t holders[TIDS];
     uint64_t seed = 1;

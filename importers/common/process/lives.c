@@ -97,6 +97,14 @@ static void splice_rings(struct processes *processes, uint32_t utid, uint32_t ot
     threads[other_utid].next_sibling = next;
 }
 
+static void keep_displaced(struct processes *processes, uint32_t utid)
+{
+    const struct thread_life *thread = &processes->threads.items[utid];
+
+    if (thread->upid != ROW_NONE)
+        *map_slot(&processes->displaced, MAP_KEY(thread->tid, thread->upid)) = utid;
+}
+
 static void set_process_of(struct processes *processes, uint32_t utid, uint32_t upid)
 {
     struct trace *trace = processes->trace;
@@ -105,8 +113,8 @@ static void set_process_of(struct processes *processes, uint32_t utid, uint32_t 
     thread->upid = upid;
     column_set_row(&trace->thread.upid, utid, upid);
     column_set(&trace->thread.is_main_thread, utid, thread->tid == processes->lives.items[upid].pid);
-    if (!thread->over)
-        *map_slot(&processes->utid_by_tid_and_upid, MAP_KEY(thread->tid, upid)) = utid;
+    if (!thread->over && processes_find_thread(processes, thread->tid) != utid)
+        keep_displaced(processes, utid);
     for (uint32_t child = thread->first_orphan; child != ROW_NONE;
          child = processes->lives.items[child].next_orphan)
         if (child != upid)
@@ -131,8 +139,11 @@ static void join_process(struct processes *processes, uint32_t utid, uint32_t up
 
 static uint32_t add_holder(struct processes *processes, int64_t tid)
 {
+    const uint32_t previous = processes_find_thread(processes, tid);
     const uint32_t utid = add_thread(processes, tid);
 
+    if (previous != ROW_NONE)
+        keep_displaced(processes, previous);
     hold_tid(processes, tid, utid);
     return utid;
 }
@@ -144,7 +155,7 @@ static uint32_t thread_of_process(struct processes *processes, int64_t tid, uint
     if (utid != ROW_NONE && processes_upid_of(processes, utid) == upid)
         return utid;
     if (utid == ROW_NONE || processes_upid_of(processes, utid) != ROW_NONE) {
-        utid = find_row(&processes->utid_by_tid_and_upid, MAP_KEY(tid, upid));
+        utid = find_row(&processes->displaced, MAP_KEY(tid, upid));
         if (utid != ROW_NONE && !processes->threads.items[utid].over)
             return utid;
         utid = add_holder(processes, tid);
@@ -172,7 +183,7 @@ void processes_free(struct processes *processes)
     vector_free(&processes->lives);
     vector_free(&processes->args);
     map_free(&processes->utid_by_tid);
-    map_free(&processes->utid_by_tid_and_upid);
+    map_free(&processes->displaced);
     map_free(&processes->upid_by_pid);
     map_free(&processes->text_labels);
     map_free(&processes->root_tids);

@@ -43,8 +43,9 @@ struct processes {
     struct trace *trace;
     VECTOR(struct thread_life) threads;
     VECTOR(struct process_life) lives;
-    struct map utid_by_tid;          /* the newest living holder */
-    struct map utid_by_tid_and_upid; /* applications may use one tid in several processes at once */
+    struct map utid_by_tid; /* the newest living holder */
+    struct map
+        displaced; /* its other holders, by tid and upid: applications may use one tid in several processes */
     struct map upid_by_pid;
     struct map text_labels;
     struct map root_tids; /* by root-level pid and local tid */

@@ -17,7 +17,8 @@ static void set_text(struct probes *probes, const char *name, const char *value)
 static void set_kernel_fact(struct probes *probes, const char *name, const char *value)
 {
     metadata_set_text(probes->trace, METADATA_SINGLE, name, BYTES_LITERAL(""));
-    column_set_string(&probes->trace->metadata.str_value, metadata_find(probes->trace, name), probes_intern(probes, value));
+    column_set_string(&probes->trace->metadata.str_value, metadata_find(probes->trace, name),
+                      probes_intern(probes, value));
 }
 
 static void set_integer(struct probes *probes, const char *name, bool present, int64_t value)

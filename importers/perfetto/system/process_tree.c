@@ -50,7 +50,8 @@ static void read_process(struct probes *probes, const Sys__TreeProcess *entry)
     const uint32_t upid = processes_process(processes, entry->pid);
     int64_t start;
 
-    /* A described process without a parent hangs under pid 0, as init does. A bare pid says nothing of one. */
+    /* A described process without a parent hangs under pid 0, as init does. A bare pid says nothing of one.
+     */
     if (entry->has_ppid || entry->n_cmdline)
         processes_set_parent(processes, upid, parent);
     name_process(probes, upid, entry);

@@ -34,7 +34,8 @@ static void set_stated_uuid(struct probes *probes, uint64_t high, uint64_t low)
 /* FNV-1a, so that Perfetto and tracetty know the file by the same uuid. */
 void derive_trace_uuid(struct probes *probes)
 {
-    const struct bytes head = bytes_take(input_peek(probes->import->input, UUID_SOURCE_SIZE), UUID_SOURCE_SIZE);
+    const struct bytes head =
+        bytes_take(input_peek(probes->import->input, UUID_SOURCE_SIZE), UUID_SOURCE_SIZE);
     uint64_t hash = UINT64_C(0xcbf29ce484222325);
 
     for (size_t i = 0; i < head.size; i++)

@@ -5,7 +5,7 @@
 #include "importers/sys_stats.pb-c.h"
 
 struct system_state {
-    uint32_t page_size;          /* 0 if the trace has not said */
+    uint32_t page_size; /* 0 if the trace has not said */
     bool has_stated_uuid;
     struct map disk_places;      /* from a disk's name to its place in `disks`, plus 1 */
     VECTOR(Sys__DiskStat) disks; /* each one's previous totals; only the numbers are valid */
