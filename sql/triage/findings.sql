@@ -1,9 +1,13 @@
--- The slowest outliers on threads. One that lies inside another is part of that one's story, and a system call
+-- Without scheduling data there are none, which saves looking.
+CREATE VIEW _kernel_thread AS
+SELECT utid FROM (SELECT 1 FROM sched LIMIT 1) CROSS JOIN timeline_thread WHERE is_kernel;
+
+-- The slowest outliers in programs. One that lies inside another is part of that one's story, and a system call
 -- whose job is to wait is not slow.
 CREATE VIEW _notable_outlier AS
 WITH candidate AS MATERIALIZED (
   SELECT * FROM slice_outlier
-  WHERE utid IS NOT NULL AND excess_dur >= 1000000
+  WHERE utid IS NOT NULL AND excess_dur >= 1000000 AND +utid NOT IN _kernel_thread
     AND NOT (name GLOB 'sys_*' AND name REGEXP 'poll|select|futex|wait|sleep|accept|recv|read|pause|suspend')
   ORDER BY excess_dur DESC LIMIT 40)
 SELECT * FROM candidate c
@@ -16,7 +20,7 @@ CREATE VIEW _notable_wait AS
 SELECT w.kind, w.utid, max(w.max_dur) AS dur, w.max_id, w.count, w.median_dur,
        (SELECT ts FROM thread_state WHERE id = w.max_id) AS ts
 FROM thread_waits w
-WHERE w.max_dur >= 5000000 AND +w.utid NOT IN (SELECT utid FROM timeline_thread WHERE is_kernel)
+WHERE w.max_dur >= 5000000 AND +w.utid NOT IN _kernel_thread
 GROUP BY w.kind;
 
 -- The few things that matter most, each with the place where it happened
@@ -44,6 +48,7 @@ CREATE VIEW finding(
 WITH machine AS MATERIALIZED (
   SELECT total(busy_dur) / sum(known_dur) AS share, count(*) AS cpus FROM cpu_by_cpu HAVING count(*) > 0),
 busiest AS MATERIALIZED (SELECT * FROM cpu_by_thread ORDER BY cpu_dur DESC LIMIT 1),
+outlier AS MATERIALIZED (SELECT * FROM _notable_outlier),
 found(place, kind, headline, explanation, ts, dur, slice_id, thread_state_id, utid, upid) AS (
   SELECT 1, 'jank',
          format_count(frames) || ' of ' ||
@@ -58,7 +63,7 @@ found(place, kind, headline, explanation, ts, dur, slice_id, thread_state_id, ut
          iif(cpus = 1, 'The CPU was ', 'The ' || cpus || ' CPUs were ') || format_percent(m.share, 1) || ' busy.',
          'The busiest thread was ' || thread_label(b.utid) || ', with ' || format_percent(b.share, 1) || ' of one CPU.',
          NULL, NULL, NULL, NULL, b.utid, NULL
-  FROM machine m, busiest b WHERE m.share >= 0.85
+  FROM machine m, busiest b WHERE m.share >= 0.85 AND b.cpu_dur >= 10000000
   UNION ALL
   SELECT 3, 'outlier',
          _quoted(name) || ' took ' || format_duration(dur) || ' on ' || thread_label(utid) || ' at ' ||
@@ -66,7 +71,7 @@ found(place, kind, headline, explanation, ts, dur, slice_id, thread_state_id, ut
            format_duration(median_dur) || '.',
          (SELECT story FROM why_slice(o.slice_id) WHERE depth = 0),
          ts, dur, slice_id, NULL, utid, NULL
-  FROM _notable_outlier o
+  FROM outlier o
   UNION ALL
   SELECT iif(kind = 'runnable', 4, 5), iif(kind = 'runnable', 'delay', 'blocked'),
          iif(kind = 'runnable', 'The longest wait for a CPU', 'The longest uninterruptible wait') ||
@@ -74,6 +79,9 @@ found(place, kind, headline, explanation, ts, dur, slice_id, thread_state_id, ut
          (SELECT story FROM why_thread(w.utid, w.ts, w.ts + w.dur) WHERE depth = 0),
          ts, dur, NULL, max_id, utid, NULL
   FROM _notable_wait w
+  -- A wait that makes up most of an outlier has been told already.
+  WHERE NOT EXISTS (SELECT 1 FROM outlier o
+                    WHERE o.utid = w.utid AND w.ts BETWEEN o.ts AND o.ts + o.dur AND w.dur > o.dur / 2)
   UNION ALL
   SELECT 6, 'storm',
          _quoted(name) || ' was started ' || format_count(processes) || ' times in ' || format_duration(dur) || '.',
@@ -85,14 +93,14 @@ found(place, kind, headline, explanation, ts, dur, slice_id, thread_state_id, ut
   SELECT 7, 'hog',
          thread_label(b.utid) || ' ran for ' || format_percent(b.share, 1) || ' of the time.',
          'One thread can use only one CPU, so it may be the limit.', NULL, NULL, NULL, NULL, b.utid, NULL
-  FROM machine m, busiest b WHERE b.share >= 0.8 AND m.share < 0.85
+  FROM machine m, busiest b WHERE b.share >= 0.8 AND m.share < 0.85 AND b.cpu_dur >= 10000000
   UNION ALL
   SELECT 8, 'self_time',
          _quoted(t.name) || ' has the most time of its own: ' || format_duration(t.self_dur) ||
            iif(t.count = 1, '.', ' in ' || format_count(t.count) || ' slices.'),
          iif(t.count = 1, NULL, 'The longest took ' || format_duration(s.dur) || ', at ' || format_time(s.ts, 1000000) || '.'),
          s.ts, s.dur, s.id, NULL, NULL, NULL
-  FROM (SELECT * FROM slice_totals() WHERE self_dur > 0 ORDER BY self_dur DESC LIMIT 1) t
+  FROM (SELECT * FROM _slice_totals WHERE self_dur > 0 AND utid IS NOT NULL ORDER BY self_dur DESC LIMIT 1) t
   CROSS JOIN slice s ON s.id = t.max_id
   WHERE NOT EXISTS (SELECT 1 FROM sched))
 SELECT row_number() OVER (ORDER BY place, dur DESC) AS rank, kind, headline, explanation, ts, dur, slice_id,

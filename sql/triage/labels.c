@@ -18,20 +18,28 @@ static void add_label(struct buffer *out, struct bytes name, const char *noun, i
         buffer_printf(out, " %" PRId64, id);
 }
 
-void label_thread(struct buffer *out, const struct trace *trace, uint32_t utid)
+/* A path loses its folders, and a title such as "nginx: worker" the colon that is left of it. Any other name
+ * keeps its slashes, as kworker/0:1 must. */
+static struct bytes short_name_of(const struct trace *trace, uint32_t upid)
 {
-    if (utid < trace->thread.rows)
-        add_label(out, text_in(trace, &trace->thread.name, utid), "thread",
-                  column_get(&trace->thread.tid, utid));
-}
-
-/* A path loses its folders. Any other name keeps its slashes, as kworker/0:1 must. */
-static struct bytes without_folders(struct bytes name)
-{
+    const struct bytes name = text_in(trace, &trace->process.name, upid);
     const bool is_path = bytes_start_with(name, BYTES_LITERAL("/")) && !memchr(name.data, ' ', name.size);
     const uint8_t *const slash = is_path ? memrchr(name.data, '/', name.size - 1) : NULL;
 
-    return slash ? bytes_drop(name, (size_t)(slash + 1 - name.data)) : name;
+    if (slash)
+        return bytes_drop(name, (size_t)(slash + 1 - name.data));
+    return bytes_take(name, name.size - bytes_end_with(name, BYTES_LITERAL(":")));
+}
+
+void label_thread(struct buffer *out, const struct trace *trace, uint32_t utid)
+{
+    if (utid >= trace->thread.rows)
+        return;
+
+    struct bytes name = text_in(trace, &trace->thread.name, utid);
+    if (name.size == 0 && column_get(&trace->thread.is_main_thread, utid) == 1)
+        name = short_name_of(trace, column_get_row(&trace->thread.upid, utid));
+    add_label(out, name, "thread", column_get(&trace->thread.tid, utid));
 }
 
 void label_process(struct buffer *out, const struct trace *trace, uint32_t upid, uint32_t main_thread)
@@ -39,9 +47,9 @@ void label_process(struct buffer *out, const struct trace *trace, uint32_t upid,
     if (upid >= trace->process.rows)
         return;
 
-    const struct bytes name = text_in(trace, &trace->process.name, upid);
-    add_label(out, name.size ? without_folders(name) : text_in(trace, &trace->thread.name, main_thread),
-              "process", column_get(&trace->process.pid, upid));
+    const struct bytes name = short_name_of(trace, upid);
+    add_label(out, name.size ? name : text_in(trace, &trace->thread.name, main_thread), "process",
+              column_get(&trace->process.pid, upid));
 }
 
 static bool continues_character(uint8_t byte)

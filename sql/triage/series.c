@@ -12,20 +12,25 @@ uint32_t series_place_of(const struct series *series, uint32_t row)
     return row_list_count_below((struct row_list){series->rows, series->count}, row);
 }
 
-uint32_t series_seek(struct series *series, int64_t ts)
+/* Widens `*low` and `*high`, by doubling steps, until the answer lies between them. */
+static void bracket(const struct series *series, int64_t ts, uint32_t *low, uint32_t *high)
+{
+    for (uint64_t step = 1; *low > 0 && start_at(series, *low - 1) > ts; step *= 2) {
+        *high = *low - 1;
+        *low -= (uint32_t)MIN_OF(step, *low);
+    }
+    for (uint64_t step = 1; *high < series->count && start_at(series, *high) <= ts; step *= 2) {
+        *low = *high + 1;
+        *high += (uint32_t)MIN_OF(step, series->count - *high);
+    }
+}
+
+static uint32_t search(const struct series *series, int64_t ts)
 {
     uint32_t low = series->finger;
     uint32_t high = series->finger;
 
-    for (uint64_t step = 1; low > 0 && start_at(series, low - 1) > ts; step *= 2) {
-        high = low - 1;
-        low -= (uint32_t)MIN_OF(step, low);
-    }
-    for (uint64_t step = 1; high < series->count && start_at(series, high) <= ts; step *= 2) {
-        low = high + 1;
-        high += (uint32_t)MIN_OF(step, series->count - high);
-    }
-    while (low < high) {
+    for (bracket(series, ts, &low, &high); low < high;) {
         const uint32_t middle = low + (high - low) / 2;
 
         if (start_at(series, middle) <= ts)
@@ -33,13 +38,34 @@ uint32_t series_seek(struct series *series, int64_t ts)
         else
             high = middle;
     }
-    return series->finger = low;
+    return low;
+}
+
+uint32_t series_move_finger(struct series *series, int64_t ts)
+{
+    enum {
+        NEAR_ROWS = 4
+    };
+
+    /* A walk through time mostly wants one of the next rows. */
+    for (int step = 0; step < NEAR_ROWS && series->finger_from < series->finger_until &&
+                       ts >= series->finger_until && series->finger < series->count;
+         step++) {
+        series->finger_from = series->finger_until;
+        series->finger_until = start_at(series, ++series->finger);
+        if (ts < series->finger_until)
+            return series->finger;
+    }
+    series->finger = search(series, ts);
+    series->finger_from = series->finger ? start_at(series, series->finger - 1) : INT64_MIN;
+    series->finger_until = start_at(series, series->finger);
+    return series->finger;
 }
 
 struct piece series_piece_at(struct series *series, int64_t ts)
 {
     const uint32_t begun = series_seek(series, ts);
-    const struct piece gap = {ROW_NONE, start_at(series, begun)};
+    const struct piece gap = {ROW_NONE, series->finger_until};
 
     if (begun == 0)
         return gap;
@@ -49,7 +75,7 @@ struct piece series_piece_at(struct series *series, int64_t ts)
     const int64_t dur = column_get(series->dur, row);
     if (dur < 0)
         return begun == series->count ? (struct piece){row, INT64_MAX} : gap;
-    const int64_t end = time_add(column_get(series->ts, row), dur);
+    const int64_t end = time_add(series->finger_from, dur);
     return end > ts ? (struct piece){row, MIN_OF(end, gap.until)} : gap;
 }
 
@@ -62,8 +88,10 @@ int64_t slice_end(const struct slice_table *slices, uint32_t slice)
 struct piece series_slice_at(struct series *series, const struct slice_table *slices, int64_t ts)
 {
     const uint32_t begun = series_seek(series, ts);
-    const int64_t next = start_at(series, begun);
+    const int64_t next = series->finger_until;
 
+    if (ts >= series->clear_from && ts < series->clear_until)
+        return (struct piece){ROW_NONE, next};
     /* Whatever is open at `ts` is the last slice to have begun, or encloses it. */
     for (uint32_t slice = begun ? series_row(series, begun - 1) : ROW_NONE; slice != ROW_NONE;
          slice = column_get_row(&slices->parent_id, slice)) {
@@ -72,5 +100,7 @@ struct piece series_slice_at(struct series *series, const struct slice_table *sl
         if (end > ts)
             return (struct piece){slice, MIN_OF(end, next)};
     }
+    series->clear_from = ts;
+    series->clear_until = next;
     return (struct piece){ROW_NONE, next};
 }

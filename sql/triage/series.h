@@ -7,7 +7,11 @@ struct series {
     const struct column *ts, *dur; /* `dur` is NULL for counter samples */
     const uint32_t *rows;          /* NULL for all the rows of the table */
     uint32_t count;
-    uint32_t finger; /* the last answer: a look-up costs the logarithm of its distance from there */
+    /* The last answer, and the times for which it holds. A look-up costs the logarithm of its distance from
+     * here. */
+    uint32_t finger;
+    int64_t finger_from, finger_until;
+    int64_t clear_from, clear_until; /* a time that is known to have no slices */
 };
 
 /* What lies at a moment, and the later moment at which that may change. */
@@ -24,8 +28,14 @@ static inline uint32_t series_row(const struct series *series, uint32_t place)
 /* The place of a row that the series holds. */
 uint32_t series_place_of(const struct series *series, uint32_t row);
 
+uint32_t series_move_finger(struct series *series, int64_t ts);
+
 /* How many of the rows begin at or before `ts`. */
-uint32_t series_seek(struct series *series, int64_t ts);
+static inline uint32_t series_seek(struct series *series, int64_t ts)
+{
+    return ts >= series->finger_from && ts < series->finger_until ? series->finger
+                                                                  : series_move_finger(series, ts);
+}
 
 /* For rows that follow one another: states, stays and samples. The last row, if its end is unknown, goes on
  * for ever. Any other row with an unknown end marks lost events, and so is a gap. */

@@ -20,9 +20,11 @@ enum state_class state_class_of(struct bytes state)
     /* Older kernels spell an idle worker's sleep as D with N, for "no load". */
     if (has_letter(state, "SIPN"))
         return STATE_ASLEEP;
-    if (has_letter(state, "DK"))
+    if (has_letter(state, "D"))
         return STATE_BLOCKED;
-    return has_letter(state, "Tt") ? STATE_STOPPED : STATE_UNKNOWN;
+    if (has_letter(state, "Tt"))
+        return STATE_STOPPED;
+    return has_letter(state, "K") ? STATE_ASLEEP : STATE_UNKNOWN;
 }
 
 const char *state_in_words(struct bytes state)

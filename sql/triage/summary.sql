@@ -1,12 +1,13 @@
 -- The sections of `tracetty summary` and of the Overview screen.
 
 -- statement: recording
-SELECT format_duration(dur) || ' of ' ||
-         iif(processes = 1, '1 process', format_count(processes) || ' processes') || ' and ' ||
-         iif(threads = 1, '1 thread', format_count(threads) || ' threads') ||
-         iif(cpus > 0, ' on ' || iif(cpus = 1, '1 CPU', cpus || ' CPUs'), '') || ', with ' ||
-         iif(slices = 1, '1 slice', format_count(slices) || ' slices') ||
-         iif(kernel_events > 0, ' and ' || format_count(kernel_events) || ' kernel events', '') || '.' AS description,
+SELECT 'A trace of ' || format_duration(dur) ||
+         ifnull(': ' || (SELECT group_concat(format_count(n) || ' ' || iif(n = 1, one, many), ', ') FROM (
+           SELECT cpus AS n, 'CPU' AS one, 'CPUs' AS many
+           UNION ALL SELECT processes, 'process', 'processes'
+           UNION ALL SELECT threads, 'thread', 'threads'
+           UNION ALL SELECT slices, 'slice', 'slices'
+           UNION ALL SELECT kernel_events, 'kernel event', 'kernel events') WHERE n > 0), '') AS description,
        nullif(trim(ifnull(system, '') || ifnull(' ' || release, '') || ifnull(' ' || architecture, '') ||
                    ifnull(', ' || android_build, ''), ', '), '') AS machine, *
 FROM recording
@@ -46,11 +47,11 @@ WHERE w.kind = 'blocked' ORDER BY w.max_dur DESC, w.utid LIMIT :rows
 
 -- statement: slices_by_total
 SELECT name, count, total_dur, self_dur, median_dur, max_dur, max_id AS slice_id
-FROM slice_totals() WHERE total_dur > 0 ORDER BY total_dur DESC, name LIMIT :rows
+FROM _slice_totals WHERE total_dur > 0 ORDER BY total_dur DESC, name LIMIT :rows
 
 -- statement: slices_by_self
 SELECT name, count, total_dur, self_dur, median_dur, max_dur, max_id AS slice_id
-FROM slice_totals()
+FROM _slice_totals
 WHERE self_dur > 0 AND EXISTS (SELECT 1 FROM track WHERE max_depth > 0)
 ORDER BY self_dur DESC, name LIMIT :rows
 

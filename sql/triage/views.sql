@@ -120,21 +120,33 @@ SELECT p.upid, p.pid, p.name, CAST(total(cpu_dur) AS INTEGER), total(share), cou
 FROM cpu_by_thread CROSS JOIN process p USING (upid)
 GROUP BY p.upid;
 
+-- With the longest slice of each name. A frame timeline's slices are named by serial numbers, so they are left out.
+CREATE VIEW _slice_totals AS
+SELECT t.*, s.ts, s.track_id, s.depth, k.utid
+FROM slice_totals() t
+CROSS JOIN slice s ON s.id = t.max_id
+CROSS JOIN track k ON k.id = s.track_id
+WHERE k.type NOT GLOB 'android_*_frame_timeline';
+
 -- The slowest slice of each name that has five or more, if it took three times their median and 0.1 ms more
 CREATE VIEW slice_outlier(
-  name, slice_id, ts, dur,
-  -- Of all the slices of that name
+  -- The slices' name
+  name,
+  -- The slowest
+  slice_id,
+  ts,
+  -- How long it took
+  dur,
+  -- The median of them all
   median_dur,
   -- How many they are
   count,
   -- How much longer than the median it took
   excess_dur,
   track_id, depth, utid) AS
-SELECT s.name, s.id, s.ts, s.dur, t.median_dur, t.count, s.dur - t.median_dur, s.track_id, s.depth, k.utid
-FROM slice_totals() t
-CROSS JOIN slice s ON s.id = t.max_id
-CROSS JOIN track k ON k.id = s.track_id
-WHERE t.count >= 5 AND t.median_dur > 0 AND t.max_dur / 3 >= t.median_dur AND t.max_dur - t.median_dur >= 100000;
+SELECT name, max_id, ts, max_dur, median_dur, count, max_dur - median_dur, track_id, depth, utid
+FROM _slice_totals
+WHERE count >= 5 AND median_dur > 0 AND max_dur / 3 >= median_dur AND max_dur - median_dur >= 100000;
 
 -- Android frames that were late or dropped. Buffer stuffing and wrong predictions alone do not count
 CREATE VIEW janky_frame(slice_id, ts, dur, upid, layer_name, jank_type, present_type) AS

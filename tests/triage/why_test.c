@@ -117,7 +117,11 @@ static void a_wakeup_without_context_is_uncertain(void **state)
 
     struct trace *trace = finish(&recording);
     assert_query(trace, TREE " LIMIT 1", "1|900|asleep in \"work\", woken by t20 20 (uncertain)");
-    assert_query(trace, "SELECT story LIKE '%This is uncertain%' FROM (" STORY ")", "1");
+    assert_query(
+        trace,
+        "SELECT story LIKE '%woke it (uncertain)%' AND caveat LIKE '%interrupt%' FROM why_slice(" WORK
+        ") LIMIT 1",
+        "1");
     assert_query(trace, "SELECT message LIKE 'Wake-ups do not say%' FROM trace_health", "1");
     trace_free(trace);
 }
@@ -150,6 +154,28 @@ static void a_wait_for_a_cpu_names_its_holders(void **state)
                  "1|900|waiting for a CPU\n2|700|CPU held by t20 20\n2|200|CPU held by t30 30");
     assert_query(trace, STORY, "t10 10 waited 900 us for a CPU, 700 us of it while t20 20 held it.");
     trace_free(trace);
+}
+
+static void a_thread_that_moved_did_not_wait_for_an_idle_cpu(void **state)
+{
+    (void)state;
+    for (int is_woken = 0; is_woken < 2; is_woken++) {
+        struct recording recording = {0};
+
+        record_switch(&recording, 0, 1, "R", 10);
+        record_switch(&recording, 0, 0, "R", 30);
+        record_begin(&recording, 10, 1, "work");
+        record_switch(&recording, 100, 1, is_woken ? "S" : "R+", 20);
+        if (is_woken)
+            record_wake(&recording, 100, 1, 10);
+        record_switch(&recording, 990, 0, "S", 0);
+
+        struct trace *trace = finish(&recording);
+        assert_query(trace, STORY,
+                     is_woken ? "t10 10 waited 900 us for a CPU, 890 us of it while t20 20 held it."
+                              : "t10 10 waited 900 us for a CPU while t20 20 held it.");
+        trace_free(trace);
+    }
 }
 
 static void running_time_shows_slices_interrupts_and_frequency(void **state)
@@ -261,9 +287,11 @@ static void without_scheduling_the_children_are_all(void **state)
     assert_query(
         trace, TREE,
         "1|70|in \"read\" (2 times)\n2|65|in \"read\" itself\n2|5|in \"copy\"\n1|30|in \"work\" itself");
-    assert_query(trace, STORY,
-                 "70 us of it is in \"read\" (2 times). The thread used 40 us of CPU time. The trace has no "
-                 "scheduling data, so only slices can be told, not what was waited for.");
+    assert_query(
+        trace, STORY,
+        "70 us of it is in \"read\" (2 times). The thread used 40 us of CPU time, so it mostly waited.");
+    assert_query(trace, "SELECT caveat FROM why_slice(" WORK ") LIMIT 1",
+                 "The trace has no scheduling data, so this shows only slices, not what was waited for.");
     assert_query(
         trace,
         "SELECT kind, dur FROM why_thread((SELECT utid FROM thread WHERE tid = 1), 57000, 200000) WHERE depth = 1",
@@ -381,6 +409,7 @@ int main(void)
         cmocka_unit_test(a_wakeup_without_context_is_uncertain),
         cmocka_unit_test(a_missing_wakeup_is_said_to_be_missing),
         cmocka_unit_test(a_wait_for_a_cpu_names_its_holders),
+        cmocka_unit_test(a_thread_that_moved_did_not_wait_for_an_idle_cpu),
         cmocka_unit_test(running_time_shows_slices_interrupts_and_frequency),
         cmocka_unit_test(the_wait_for_a_new_thread_goes_to_its_creator),
         cmocka_unit_test(time_outside_the_recording_is_unknown),

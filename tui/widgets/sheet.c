@@ -124,9 +124,10 @@ bool sheet_mouse(struct sheet *sheet, struct key key)
 static void write_character(struct buffer *out, uint32_t codepoint, bool plain_charts)
 {
     const bool is_drawing = codepoint >= U'─' && codepoint <= U'◿';
+    const bool is_sliver = codepoint >= U'▌' && codepoint <= U'▏';
 
     if (plain_charts && is_drawing)
-        buffer_add_byte(out, (uint8_t)ascii_for(codepoint));
+        buffer_add_byte(out, is_sliver ? ' ' : (uint8_t)ascii_for(codepoint));
     else if (codepoint)
         out->size += text_encode(codepoint, (char *)buffer_room(out, TEXT_MAX_ENCODED));
 }
@@ -134,17 +135,15 @@ static void write_character(struct buffer *out, uint32_t codepoint, bool plain_c
 void sheet_write(const struct sheet *sheet, struct buffer *out, bool plain_charts)
 {
     for (int y = 0; y < sheet->canvas.height; y++) {
-        int width = sheet->canvas.width;
-
-        while (width > 0 && canvas_cell(&sheet->canvas, width - 1, y)->codepoint == ' ')
-            width--;
-        for (int x = 0; x < width; x++) {
+        for (int x = 0; x < sheet->canvas.width; x++) {
             const struct cell *cell = canvas_cell(&sheet->canvas, x, y);
 
             write_character(out, cell->codepoint, plain_charts);
             for (size_t i = 0; i < CELL_MAX_MARKS; i++)
                 write_character(out, cell->marks[i], false);
         }
+        while (out->size > 0 && out->data[out->size - 1] == ' ')
+            out->size--;
         buffer_add_byte(out, '\n');
     }
 }

@@ -1,6 +1,7 @@
 /* Walks a thread's states. A wait that another thread ended is explained by what that thread did meanwhile,
  * and so on back through its own waits: the critical path. */
 #include "sql/triage/why/question.h"
+#include "sql/triage/why/queues.h"
 #include "sql/triage/why/wakeup.h"
 
 struct walk {
@@ -22,7 +23,8 @@ struct hop {
 /* A state, or a gap between states, cut to the time in question. */
 struct spell {
     int64_t from, to;
-    uint32_t row, next_row, previous_row;
+    uint32_t row, next_row;
+    uint32_t place; /* how many states came before */
 };
 
 static bool walk_thread(struct walk *walk, const struct hop *hop, int64_t from, int64_t to);
@@ -44,13 +46,6 @@ static uint32_t slice_in_middle(struct walk *walk, const struct hop *hop, const 
 static string_id name_of(const struct walk *walk, uint32_t slice)
 {
     return slice == ROW_NONE ? STRING_NONE : column_get_string(&walk->trace->slice.name, slice);
-}
-
-static struct cpu_series *cpu_of(struct walk *walk, uint32_t state)
-{
-    return state == ROW_NONE
-               ? NULL
-               : analysis_cpu(walk->analysis, column_get(&walk->trace->thread_state.cpu, state));
 }
 
 static void add_step(struct walk *walk, const struct hop *hop, const struct spell *spell)
@@ -92,7 +87,8 @@ static void add_running(struct walk *walk, const struct hop *hop, const struct s
 {
     struct parts *parts = &walk->answer->parts;
     const uint32_t running = add_last_state(walk, hop, spell, PART_RUNNING);
-    struct cpu_series *cpu = cpu_of(walk, spell->row);
+    struct cpu_series *cpu =
+        analysis_cpu(walk->analysis, column_get(&walk->trace->thread_state.cpu, spell->row));
 
     if (cpu)
         add_cycles(walk, &parts->all.items[running], &cpu->frequency, spell);
@@ -114,29 +110,36 @@ static void add_running(struct walk *walk, const struct hop *hop, const struct s
     }
 }
 
-static void add_runnable(struct walk *walk, const struct hop *hop, const struct spell *spell)
+static void add_holders(struct walk *walk, uint32_t runnable, struct cpu_series *cpu, int64_t from,
+                        int64_t to)
 {
-    const uint32_t runnable = add_last_state(walk, hop, spell, PART_RUNNABLE);
-    /* It waited for the CPU that it then got, or else for the one that it was preempted on. */
-    struct cpu_series *cpu = cpu_of(walk, spell->next_row);
+    const uint32_t waiter = walk->answer->parts.all.items[runnable].key.utid;
 
-    if (!cpu)
-        cpu = cpu_of(walk, spell->previous_row);
-    for (int64_t ts = spell->from; ts < spell->to;) {
-        const struct piece stay =
-            cpu ? series_piece_at(&cpu->stays, ts) : (struct piece){ROW_NONE, spell->to};
-        const int64_t until = MIN_OF(stay.until, spell->to);
+    for (int64_t ts = from; ts < to;) {
+        const struct piece stay = cpu ? series_piece_at(&cpu->stays, ts) : (struct piece){ROW_NONE, to};
+        const int64_t until = MIN_OF(stay.until, to);
         const uint32_t holder =
             stay.row == ROW_NONE ? ROW_NONE : column_get_row(&walk->trace->sched.utid, stay.row);
         struct part_key key = {.parent = runnable, .kind = PART_CPU_HELD, .utid = holder};
 
         if (holder == ROW_NONE || analysis_is_idle_thread(walk->analysis, holder)) {
             key.kind = holder == ROW_NONE ? PART_CPU_UNKNOWN : PART_CPU_IDLE;
-            key.utid = hop->utid;
+            key.utid = waiter;
         }
         parts_add(&walk->answer->parts, key, (struct stretch){ts, until, ROW_NONE});
         ts = until;
     }
+}
+
+static void add_runnable(struct walk *walk, const struct hop *hop, const struct spell *spell)
+{
+    const uint32_t runnable = add_last_state(walk, hop, spell, PART_RUNNABLE);
+    const struct queues queues =
+        queues_of(walk->analysis, &analysis_thread(walk->analysis, hop->utid)->states, spell->place,
+                  spell->from, spell->to);
+
+    add_holders(walk, runnable, queues.first, spell->from, queues.moved);
+    add_holders(walk, runnable, queues.last, queues.moved, spell->to);
 }
 
 /* A part's spells come in time order, so a request that spans two of them is counted with the first. */
@@ -186,7 +189,7 @@ static bool add_waker(struct walk *walk, const struct hop *hop, const struct spe
     if (is_thread && can_follow(hop, wakeup.waker))
         return walk_thread(walk, &next, spell->from, spell->to);
     if (is_thread)
-        add_last_state(walk, &next, &(struct spell){spell->from, spell->to, ROW_NONE, ROW_NONE, ROW_NONE},
+        add_last_state(walk, &next, &(struct spell){spell->from, spell->to, ROW_NONE, ROW_NONE, 0},
                        PART_UNKNOWN);
     else
         add_step(walk, hop, spell);
@@ -229,7 +232,7 @@ static bool add_gap(struct walk *walk, const struct hop *hop, const struct spell
 {
     const int64_t start = column_get(&walk->trace->thread.start_ts, hop->utid);
 
-    if (spell->previous_row != ROW_NONE || spell->next_row == ROW_NONE || start <= spell->from) {
+    if (spell->place > 0 || spell->next_row == ROW_NONE || start <= spell->from) {
         add_last_state(walk, hop, spell, PART_UNKNOWN);
         return true;
     }
@@ -263,15 +266,14 @@ static struct spell spell_at(struct walk *walk, struct series *states, int64_t t
     const int64_t known_end = walk->analysis->scheduling_end;
     const struct piece piece = series_piece_at(states, ts);
     const uint32_t begun = states->finger;
-    const uint32_t before = begun - (piece.row != ROW_NONE);
 
     if (ts >= known_end)
-        return (struct spell){ts, to, ROW_NONE, ROW_NONE, ROW_NONE};
+        return (struct spell){ts, to, ROW_NONE, ROW_NONE, 0};
     return (struct spell){.from = ts,
                           .to = MIN_OF(MIN_OF(piece.until, known_end), to),
                           .row = piece.row,
                           .next_row = series_row(states, begun),
-                          .previous_row = before ? series_row(states, before - 1) : ROW_NONE};
+                          .place = begun - (piece.row != ROW_NONE)};
 }
 
 static bool walk_thread(struct walk *walk, const struct hop *hop, int64_t from, int64_t to)

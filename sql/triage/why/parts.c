@@ -6,18 +6,12 @@ enum {
     LARGE_PARTS = 36, /* and so, below the first level, is one that is not among this many of the largest */
 };
 
-uint32_t parts_add(struct parts *parts, struct part_key key, struct stretch stretch)
+uint32_t parts_find(struct parts *parts, struct part_key key)
 {
     const uint32_t number = string_intern(&parts->keys, bytes_of(&key, sizeof key)) - 1;
-    const int64_t dur = stretch.to - stretch.from;
 
     if (number == parts->all.count)
-        vector_push(&parts->all, (struct part){.key = key, .longest = stretch});
-    struct part *part = &parts->all.items[number];
-    part->dur += dur;
-    part->count++;
-    if (dur > part->longest.to - part->longest.from)
-        part->longest = stretch;
+        vector_push(&parts->all, (struct part){.key = key});
     return number;
 }
 

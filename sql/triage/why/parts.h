@@ -66,12 +66,39 @@ enum {
 struct parts {
     VECTOR(struct part) all;
     struct string_pool keys;
+    uint32_t recent[1024]; /* parts, by a cheap hash of their keys */
     int64_t least_large_dur;
 };
 
-/* Adds a stretch to the part with this key, which is made if new, and returns that part's number. The first
- * call makes the root. */
-uint32_t parts_add(struct parts *parts, struct part_key key, struct stretch stretch);
+/* The number of the part with this key, which is made if new. The first call makes the root. */
+uint32_t parts_find(struct parts *parts, struct part_key key);
+
+static inline bool part_keys_equal(const struct part_key *a, const struct part_key *b)
+{
+    return a->parent == b->parent && a->kind == b->kind && a->utid == b->utid && a->name == b->name &&
+           a->outer_name == b->outer_name && a->state == b->state && a->function == b->function &&
+           a->is_uncertain == b->is_uncertain;
+}
+
+/* Adds a stretch to the part with this key, and returns its number. A long walk comes back to the same few
+ * parts millions of times, so this is inline and tries the recent ones first. */
+__attribute__((always_inline)) static inline uint32_t parts_add(struct parts *parts, struct part_key key,
+                                                                struct stretch stretch)
+{
+    uint32_t *const recent =
+        &parts
+             ->recent[(key.parent * 97 + key.kind * 13 + key.utid * 31 + key.name) % COUNT_OF(parts->recent)];
+    const int64_t dur = stretch.to - stretch.from;
+
+    if (*recent >= parts->all.count || !part_keys_equal(&parts->all.items[*recent].key, &key))
+        *recent = parts_find(parts, key);
+
+    struct part *part = &parts->all.items[*recent];
+    if (part->count++ == 0 || dur > part->longest.to - part->longest.from)
+        part->longest = stretch;
+    part->dur += dur;
+    return *recent;
+}
 
 /* Links each part to its children, gathering the small ones in a PART_OTHERS. Nothing is added after this. */
 void parts_arrange(struct parts *parts);

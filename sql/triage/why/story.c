@@ -14,7 +14,6 @@ struct story {
     const struct trace *trace;
     const struct parts *parts;
     int64_t whole;
-    bool has_doubt; /* it named an uncertain waker */
 };
 
 /* The largest child that is worth telling, or NULL. */
@@ -83,7 +82,7 @@ static const struct part *tell_waker(struct story *story, const struct part *wai
         buffer_add_text(story->out, " until ");
         label_thread(story->out, story->trace, waker->key.utid);
         buffer_add_text(story->out, wait->key.kind == PART_UNSTARTED ? " created it" : " woke it");
-        story->has_doubt |= waker->key.is_uncertain;
+        buffer_add_text(story->out, waker->key.is_uncertain ? " (uncertain)" : "");
         return waker;
     }
     if (waker->key.kind == PART_WOKEN_BY_INTERRUPT) {
@@ -154,10 +153,6 @@ static void tell_by_states(struct story *story, const struct part *root)
         buffer_add_text(story->out, " Apart from that, ");
         tell_chain(story, second);
     }
-    if (story->has_doubt)
-        buffer_add_text(story->out,
-                        " This is uncertain: the trace does not say whether a wake-up came from the "
-                        "thread or from an interrupt on its CPU.");
 }
 
 /* Follows the largest child while it holds most of its parent. */
@@ -166,11 +161,15 @@ static void tell_by_children(struct story *story, const struct part *root)
     const struct part *deepest = largest_child(story, root);
 
     if (!deepest) {
-        buffer_add_text(story->out, "The time is spread over many small slices. ");
+        buffer_add_text(story->out, "The time is spread over many small slices.");
+        return;
+    }
+    if (deepest->key.kind == PART_SELF && deepest->dur == root->dur) {
+        buffer_add_text(story->out, "It has no child slices.");
         return;
     }
     if (deepest->key.kind != PART_SLICE) {
-        buffer_printf(story->out, "%s of it is in no %sslice. ",
+        buffer_printf(story->out, "%s of it is outside any %sslice.",
                       deepest->dur == root->dur ? "All" : format_duration(deepest->dur).text,
                       deepest->key.kind == PART_SELF ? "child " : "");
         return;
@@ -183,22 +182,17 @@ static void tell_by_children(struct story *story, const struct part *root)
     words_add_slice(story->out, story->trace, deepest);
     if (deepest->count > 1)
         buffer_printf(story->out, " (%s times)", format_count(deepest->count).text);
-    buffer_add_text(story->out, ". ");
+    buffer_add_text(story->out, ".");
 }
 
-static void tell_why_that_is_all(struct story *story, const struct question *question)
+static void tell_cpu_time(struct story *story, uint32_t slice)
 {
-    const struct trace *trace = story->trace;
     const int64_t cpu_time =
-        question->slice == ROW_NONE ? CELL_NULL : column_get(&trace->slice.thread_dur, question->slice);
+        slice == ROW_NONE ? CELL_NULL : column_get(&story->trace->slice.thread_dur, slice);
 
     if (cpu_time >= 0)
-        buffer_printf(story->out, "The thread used %s of CPU time. ", format_duration(cpu_time).text);
-    buffer_add_text(story->out, trace->thread_state.rows == 0 ? "The trace has no scheduling data"
-                                : question->utid == ROW_NONE
-                                    ? "The slice belongs to no thread"
-                                    : "The trace has no scheduling data for this thread");
-    buffer_add_text(story->out, ", so only slices can be told, not what was waited for.");
+        buffer_printf(story->out, " The thread used %s of CPU time%s.", format_duration(cpu_time).text,
+                      cpu_time < story->whole / 2 ? ", so it mostly waited" : "");
 }
 
 void words_tell_story(struct buffer *out, const struct trace *trace, const struct answer *answer)
@@ -212,6 +206,32 @@ void words_tell_story(struct buffer *out, const struct trace *trace, const struc
         tell_by_states(&story, root);
     } else {
         tell_by_children(&story, root);
-        tell_why_that_is_all(&story, &answer->question);
+        tell_cpu_time(&story, answer->question.slice);
     }
+}
+
+static bool has_doubt(const struct parts *parts, const struct part *part)
+{
+    for (const struct part *child = part_first_child(parts, part); child;
+         child = part_next_sibling(parts, child)) {
+        if (child->key.is_uncertain || has_doubt(parts, child))
+            return true;
+    }
+    return false;
+}
+
+void words_add_caveat(struct buffer *out, const struct trace *trace, const struct answer *answer)
+{
+    const struct part *root = &answer->parts.all.items[PART_ROOT];
+
+    if (root->dur > 0 && !answer->has_states)
+        buffer_printf(out, "%s, so this shows only slices, not what was waited for.",
+                      trace->thread_state.rows == 0 ? "The trace has no scheduling data"
+                      : answer->question.utid == ROW_NONE
+                          ? "The slice belongs to no thread"
+                          : "The trace has no scheduling data for this thread");
+    else if (has_doubt(&answer->parts, root))
+        buffer_add_text(
+            out, "Where a waker is uncertain, the trace does not say whether the wake-up came from that "
+                 "thread or from an interrupt on its CPU.");
 }

@@ -63,6 +63,9 @@ static void list_part(struct listing *listing, const struct part *part, struct s
     if (depth == 0)
         words_tell_story(&listing->text, call->trace, listing->answer);
     call_add(call, take_text(call, &listing->text));
+    if (depth == 0)
+        words_add_caveat(&listing->text, call->trace, listing->answer);
+    call_add(call, take_text(call, &listing->text));
     add_facts(listing, part, detail);
     for (const struct part *child = part_first_child(parts, detail); child;
          child = part_next_sibling(parts, child))
@@ -89,6 +92,7 @@ static const struct sql_column part_columns[] = {
     {"count", SQL_INTEGER, "How many stretches of time it gathers"},
     {"description", SQL_TEXT, "The part in words"},
     {"story", SQL_TEXT, "On the whole: a few sentences that follow the largest parts to the cause"},
+    {"caveat", SQL_TEXT, "On the whole: what limits the answer, if anything does"},
     {"utid", SQL_INTEGER, "The thread that it is about"},
     {"slice_name", SQL_TEXT, "The innermost slice, or the interrupt"},
     {"state", SQL_TEXT, "The state of a wait"},

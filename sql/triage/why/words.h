@@ -13,6 +13,9 @@ void words_describe(struct buffer *out, const struct trace *trace, const struct 
 /* A few sentences that follow the largest parts to the cause. */
 void words_tell_story(struct buffer *out, const struct trace *trace, const struct answer *answer);
 
+/* What limits the answer, if anything does. */
+void words_add_caveat(struct buffer *out, const struct trace *trace, const struct answer *answer);
+
 /* What the story shares with the lines. */
 
 /* "asleep", "blocked (state D)" or "stopped". */

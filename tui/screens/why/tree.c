@@ -85,6 +85,7 @@ int why_tree_paint(void *context, struct sheet *sheet, struct area area)
     if (tree->has_headline)
         y = draw_wrapped(story, y, STYLE_HEADING, rows_text(rows, 0, rows_column(rows, "description"))) + 1;
     y = draw_wrapped(story, y, STYLE_PLAIN, rows_text(rows, 0, rows_column(rows, "story")));
+    y = draw_wrapped(story, y, STYLE_DIM, rows_text(rows, 0, rows_column(rows, "caveat")));
     y += tree->has_headline && rows->count > 1;
     for (size_t row = 1; row < rows->count; row++) {
         const int end = paint_part(rows, row, area, y);
