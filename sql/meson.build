@@ -1,12 +1,12 @@
 sql_sources = files(
-  'database.c', 'json_text.c', 'packages.c', 'script.c', 'table_function.c', 'value.c', 'virtual_table.c',
+  'database.c', 'export.c', 'json_text.c', 'packages.c', 'script.c', 'table_function.c', 'value.c', 'virtual_table.c',
 )
 sql_dependencies = [model, sqlite, threads, dependency('libpcre2-8'), dependency('libutf8proc')]
 # Each of these becomes C strings, declared in "sql/statements.h": see scripts/embed_sql.py.
 sql_files = files()
 
 foreach folder : [
-  'details', 'dialect', 'editor', 'events', 'functions', 'modules', 'tables', 'timeline', 'triage', 'views',
+  'catalog', 'details', 'dialect', 'editor', 'events', 'functions', 'modules', 'tables', 'timeline', 'triage', 'views',
 ]
   subdir(folder)
 endforeach

@@ -1,7 +1,8 @@
 #include "sql/package.h"
 
 /* Each is a `const struct sql_package NAME_package`, defined in its own folder. */
-#define PACKAGES(PACKAGE) PACKAGE(functions) PACKAGE(views) PACKAGE(timeline) PACKAGE(events) PACKAGE(triage)
+#define PACKAGES(PACKAGE) \
+    PACKAGE(catalog) PACKAGE(functions) PACKAGE(views) PACKAGE(timeline) PACKAGE(events) PACKAGE(triage)
 
 #define AS_DECLARATION(name) extern const struct sql_package name##_package;
 #define AS_ADDRESS(name) &name##_package,

@@ -1,1 +1,1 @@
-tui_sources += files('query.c')
+tui_sources += files('packages.c', 'query.c')

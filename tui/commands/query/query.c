@@ -4,6 +4,7 @@
 #include "sql/script.h"
 #include "tui/cli/loading.h"
 #include "tui/cli/report.h"
+#include "tui/commands/query/packages.h"
 #include "tui/output/results.h"
 #include "tui/text/text.h"
 
@@ -87,7 +88,8 @@ static bool run_on_trace(struct query *query, const struct invocation *invocatio
     struct database *database = database_open(trace, err);
 
     report_lap(query, "open");
-    const bool succeeded = database && run_statements(query, database, err);
+    const bool succeeded = database && invocation_add_sql_packages(invocation, database, err) &&
+                           run_statements(query, database, err);
 
     database_close(database);
     trace_free(trace);
@@ -141,6 +143,7 @@ const struct command query_command = {
         (const struct command_option[]){
             {"file", 'f', "FILE", "Read the SQL from FILE; - is standard input"},
             {"format", 0, RESULT_FORMAT_NAMES, "The default is a table on a terminal and CSV in a pipe"},
+            SQL_PACKAGE_OPTION,
             {"timing", 0, NULL, "Print how long loading and each statement took, on standard error"},
             {0},
         },

@@ -1,0 +1,1 @@
+sql_sources += files('catalog.c', 'package.c')
