@@ -89,6 +89,18 @@ static void impossible_snapshots_and_times_are_counted(void **state)
     trace_free(trace);
 }
 
+static void a_kernel_bundle_relates_its_own_clock_to_boot_time(void **state)
+{
+    struct trace *trace =
+        load_notation(BOOT_AT_1000 "packet{1{1:0 5:2 6:100 7:5000 2{1:110 2:7 3{2:'I|7|a'}}}}"
+                                   "packet{1{1:0 5:2 6:100 7:5000 2{1:120 2:7 3{2:'I|7|b'}}}}");
+
+    (void)state;
+    assert_query(trace, "SELECT group_concat(ts) FROM ftrace_event", "5010,5020");
+    assert_query(trace, "SELECT count(DISTINCT snapshot_id) FROM clock_snapshot", "2");
+    trace_free(trace);
+}
+
 enum {
     SNAPSHOTS = 20
 };
@@ -145,6 +157,7 @@ int main(void)
         cmocka_unit_test(the_only_clock_of_a_trace_needs_no_snapshot),
         cmocka_unit_test(the_stated_clock_is_the_traces_time),
         cmocka_unit_test(impossible_snapshots_and_times_are_counted),
+        cmocka_unit_test(a_kernel_bundle_relates_its_own_clock_to_boot_time),
         cmocka_unit_test(remembered_conversions_match_a_plain_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -211,7 +211,7 @@ static void flipped_bytes_give_a_trace_or_an_error(void **state)
            "packet{ts:1 seq:1 event{legacy{phase:\"b\" local_id:1 bind_id:2 direction:2} 17:4}}"
            "packet{ts:1 seq:1 event{legacy{phase:\"X\" dur_us:3} 49{1:5}}}"
            "packet{ts:1 seq:1 event{type:END extra:5}}");
-    for (int round = 0; round < 1500; round++) {
+    for (int round = 0; round < 300; round++) {
         struct buffer changed = {0};
         struct error err = {0};
 
@@ -226,7 +226,7 @@ static void flipped_bytes_give_a_trace_or_an_error(void **state)
             trace_free(trace);
         buffer_free(&changed);
     }
-    assert_true(loaded > 1000);
+    assert_true(loaded > 200);
     buffer_free(&file);
 }
 

@@ -88,7 +88,7 @@ static void change_state(struct track_events *module, const struct placed_event 
         return;
     }
     if (open != ROW_NONE)
-        column_set(&table->dur, open, next->ts - column_get(&table->ts, open));
+        column_set(&table->dur, open, time_subtract(next->ts, column_get(&table->ts, open)));
     const uint32_t row = track->open_state = next->name ? row_add(&table->rows) : ROW_NONE;
 
     if (row == ROW_NONE)
