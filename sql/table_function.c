@@ -17,8 +17,8 @@ struct registration {
 struct function_table {
     sqlite3_vtab base;
     struct registration registered;
-    const struct sql_table *rows_of;
-    size_t column_count, argument_count; /* the arguments are hidden columns, after the others */
+    const struct field *fields[TABLE_MAX_FIELDS]; /* of each column, if it gives the rows of a table */
+    size_t column_count, argument_count;          /* the arguments are hidden columns, after the others */
 };
 
 struct function_cursor {
@@ -35,6 +35,18 @@ void call_add_values(struct table_call *call, const struct sql_value *values, si
     call->values.count += count;
 }
 
+/* Hidden fields are left out, as SQLite would take them for arguments. */
+static void list_fields(struct function_table *table, const struct sql_table *rows_of, struct buffer *columns)
+{
+    for (const struct field *field = rows_of->fields; field < rows_of->fields + rows_of->field_count;
+         field++) {
+        if (!field->hidden) {
+            table->fields[table->column_count++] = field;
+            virtual_table_list_column(columns, bytes_of_text(field->name), field_type(field), false);
+        }
+    }
+}
+
 static int connect_table(sqlite3 *handle, void *registration, int count, const char *const *arguments,
                          sqlite3_vtab **connected, char **message)
 {
@@ -43,12 +55,11 @@ static int connect_table(sqlite3 *handle, void *registration, int count, const c
     struct buffer columns = {0};
 
     (void)count, (void)arguments;
-    if (function->rows_of)
-        table.rows_of = sql_tables_find(table.registered.context->database->tables, function->rows_of);
-    table.column_count = table.rows_of ? table.rows_of->field_count : sql_column_count(function->columns);
+    table.column_count = sql_column_count(function->columns);
     table.argument_count = sql_column_count(function->arguments);
-    if (table.rows_of)
-        sql_table_list_columns(table.rows_of, &columns);
+    if (function->rows_of)
+        list_fields(&table, sql_tables_find(table.registered.context->database->tables, function->rows_of),
+                    &columns);
     else
         virtual_table_list_columns(&columns, function->columns);
     for (size_t i = 0; i < table.argument_count; i++) {
@@ -105,7 +116,7 @@ static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **opened)
                                        .database = context->database,
                                        .trace = context->trace,
                                        .state = context->state};
-    cursor->row_size = table->rows_of ? 1 : table->column_count;
+    cursor->row_size = table->registered.function->rows_of ? 1 : table->column_count;
     *opened = &cursor->base;
     return SQLITE_OK;
 }
@@ -191,8 +202,8 @@ static int column(sqlite3_vtab_cursor *base, sqlite3_context *context, int numbe
 
     if ((size_t)number >= table->column_count) {
         sql_result(context, cursor->call.arguments[(size_t)number - table->column_count], SQLITE_TRANSIENT);
-    } else if (table->rows_of) {
-        const struct field *field = &table->rows_of->fields[number];
+    } else if (cursor->call.function->rows_of) {
+        const struct field *field = table->fields[number];
         field_result(field, field_get(field, (uint32_t)row->integer), context);
     } else {
         sql_result(context, row[number], SQLITE_TRANSIENT);

@@ -3,7 +3,6 @@
 #include <assert.h>
 
 #include "sql/tables/index.h"
-#include "sql/virtual_table.h"
 
 enum field_order {
     ORDER_UNKNOWN,
@@ -108,15 +107,9 @@ const struct sql_table *sql_tables_find(const struct sql_tables *tables, const c
 
 enum sql_type field_type(const struct field *field)
 {
+    if (field->addend) /* as the expression ts + dur has none */
+        return SQL_ANY;
     return field->kind == COLUMN_TEXT ? SQL_TEXT : field->kind == COLUMN_REAL ? SQL_REAL : SQL_INTEGER;
-}
-
-void sql_table_list_columns(const struct sql_table *table, struct buffer *list)
-{
-    for (size_t i = 0; i < table->field_count; i++) {
-        const struct field *field = &table->fields[i];
-        virtual_table_list_column(list, bytes_of_text(field->name), field_type(field), field->hidden);
-    }
 }
 
 static void gather(const struct column *column, const uint32_t *rows, uint32_t count, int64_t *restrict cells)

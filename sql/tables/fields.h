@@ -47,8 +47,6 @@ struct sql_tables *sql_tables_new(const struct trace *trace);
 void sql_tables_free(struct sql_tables *tables);
 /* NULL if there is none. */
 const struct sql_table *sql_tables_find(const struct sql_tables *tables, const char *name);
-/* Adds to a list for virtual_table_declare(). */
-void sql_table_list_columns(const struct sql_table *table, struct buffer *list);
 
 enum sql_type field_type(const struct field *field);
 

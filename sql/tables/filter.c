@@ -50,7 +50,9 @@ static void pass_nothing(struct filter *filter)
 
 static struct sql_value value_for(const struct field *field, sqlite3_value *value)
 {
-    return field->kind == COLUMN_TEXT ? sql_value_of(value) : sql_value_as_number(value);
+    const enum sql_type type = field_type(field);
+
+    return type == SQL_INTEGER || type == SQL_REAL ? sql_value_as_number(value) : sql_value_of(value);
 }
 
 /* A number may equal several texts, or none, depending on where it came from; SQLite must decide. */

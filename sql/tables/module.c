@@ -44,7 +44,10 @@ static int connect_table(sqlite3 *handle, void *context, int count, const char *
     struct buffer columns = {0};
 
     (void)count;
-    sql_table_list_columns(table.table, &columns);
+    for (size_t i = 0; i < table.table->field_count; i++) {
+        const struct field *field = &table.table->fields[i];
+        virtual_table_list_column(&columns, bytes_of_text(field->name), field_type(field), field->hidden);
+    }
     return virtual_table_declare(handle, &columns, &table, sizeof table, connected, message);
 }
 

@@ -1,1 +1,9 @@
-tests += {}
+test_support_sources += files('answers.c')
+tests += {
+  'sql_args': files('args_test.c'),
+  'sql_commands': files('commands_test.c'),
+  'sql_dialect': files('dialect_test.c'),
+  'sql_functions': files('functions_test.c'),
+  'sql_pushdown': files('pushdown_test.c'),
+  'sql_span_join': files('span_join_test.c'),
+}

@@ -1,0 +1,450 @@
+/* Whatever a table takes over from SQLite must give what an ordinary copy of the table gives. In the queries
+ * here, "@" is nothing the first time and "plain_" the second. */
+#include <pthread.h>
+
+#include "sql/tables/index.h"
+#include "tests/sql/answers.h"
+
+enum {
+    SLICES = 3 * BLOCK_ROWS + 100,
+    COUNTERS = BLOCK_ROWS + 300,
+    TRACKS = 40,
+    MANY_ROWS = 70000
+};
+
+static const char *const names[] = {"draw", "Draw", "draw frame", "GC",   "",    "5",
+                                    "05",   "5.0",  "é",          "zoom", "a%b", NULL};
+
+static int64_t sometimes_null(uint64_t *seed, unsigned one_in, int64_t cell)
+{
+    return random_below(seed, one_in) ? cell : CELL_NULL;
+}
+
+/* Blocks differ in kind: constant, all NULL, narrow, and as wide as a cell can be. */
+static int64_t wild_cell(uint64_t *seed, uint32_t row)
+{
+    static const int64_t extremes[] = {INT64_MAX,        INT64_MIN + 1,         0, -1, 20,
+                                       INT64_C(1) << 53, (INT64_C(1) << 53) + 1};
+
+    switch (row / BLOCK_ROWS % 4) {
+    case 0:
+        return 20;
+    case 1:
+        return CELL_NULL;
+    case 2:
+        return sometimes_null(seed, 5, PICK(seed, extremes));
+    default:
+        return (int64_t)random_below(seed, 7) - 3;
+    }
+}
+
+static void add_slices(struct trace *trace, uint64_t *seed, uint32_t count)
+{
+    struct slice_table *slices = &trace->slice;
+
+    for (int64_t ts = -5; slices->rows < count; ts += (int64_t)random_below(seed, 3)) {
+        const uint32_t row = row_add(&slices->rows);
+
+        column_set(&slices->ts, row, ts);
+        column_set(&slices->dur, row, (int64_t)random_below(seed, random_below(seed, 50) ? 30 : 3000) - 1);
+        column_set(&slices->track_id, row, (int64_t)random_below(seed, 1 + random_below(seed, TRACKS)));
+        column_set(&slices->depth, row, (int64_t)random_below(seed, 1 + random_below(seed, 8)));
+        column_set(&slices->parent_id, row,
+                   row ? sometimes_null(seed, 3, row - 1 - (int64_t)random_below(seed, MIN_OF(row, 40)))
+                       : CELL_NULL);
+        column_set(&slices->thread_ts, row, wild_cell(seed, row));
+        column_set(&slices->thread_dur, row,
+                   sometimes_null(seed, 9, (int64_t)random_below(seed, 500) * 1000003));
+        column_set_string(&slices->name, row, string_intern_text(&trace->strings, PICK(seed, names)));
+    }
+}
+
+static int set_up(void **state)
+{
+    static const double reals[] = {
+        0, 5, 20, 20.5, -1, -2.5, 1e300, -1e300, 0x1p53, 0.1, __builtin_inf(), __builtin_nan("")};
+    struct trace *trace = trace_new();
+    uint64_t seed = 1;
+
+    add_slices(trace, &seed, SLICES);
+    while (trace->counter.rows < COUNTERS) {
+        const uint32_t row = row_add(&trace->counter.rows);
+
+        column_set(&trace->counter.ts, row, row * 2 + (int64_t)random_below(&seed, 9)); /* nearly sorted */
+        column_set(&trace->counter.track_id, row, (int64_t)random_below(&seed, TRACKS));
+        column_set(&trace->counter.value, row, cell_of_real(PICK(&seed, reals)));
+    }
+    while (trace->track.rows < TRACKS) {
+        const uint32_t row = row_add(&trace->track.rows);
+
+        column_set_string(&trace->track.name, row, string_intern_text(&trace->strings, PICK(&seed, names)));
+        column_set(&trace->track.parent_id, row, sometimes_null(&seed, 4, (int64_t)random_below(&seed, 8)));
+    }
+    *state = open_with_trace(trace);
+    assert_answer(
+        *state,
+        "CREATE TABLE plain_slice AS SELECT * FROM slice; CREATE TABLE plain_counter AS SELECT * FROM counter;"
+        "CREATE TABLE plain_track AS SELECT * FROM track; CREATE TABLE mixed(number INT, text TEXT, any);"
+        "INSERT INTO mixed VALUES (5, '5', 5), (20, '20', '20'), ('abc', 'draw', 20.5), (NULL, NULL, x'41')",
+        "");
+    return 0;
+}
+
+static void assert_as_plain(struct database *database, const char *pattern)
+{
+    struct buffer ours = {0};
+    struct buffer plain = {0};
+
+    for (; *pattern; pattern++) {
+        if (*pattern == '@') {
+            buffer_add_text(&plain, "plain_");
+        } else {
+            buffer_add_byte(&ours, (uint8_t)*pattern);
+            buffer_add_byte(&plain, (uint8_t)*pattern);
+        }
+    }
+    assert_same_answer(database, buffer_text(&ours), buffer_text(&plain));
+    buffer_free(&ours);
+    buffer_free(&plain);
+}
+
+static void assert_built_as_plain(struct database *database, struct buffer *pattern)
+{
+    assert_as_plain(database, buffer_text(pattern));
+    buffer_free(pattern);
+}
+
+static const char *const values[] = {
+    "0",
+    "1",
+    "-1",
+    "5",
+    "20",
+    "20.0",
+    "20.5",
+    "-2.5",
+    "700",
+    "1023",
+    "1024",
+    "2900",
+    "'20'",
+    "' 20'",
+    "'20.5'",
+    "'abc'",
+    "'draw'",
+    "'DRAW'",
+    "'draw' COLLATE NOCASE",
+    "'5'",
+    "''",
+    "'é'",
+    "'absent'",
+    "NULL",
+    "x'41'",
+    "1e300",
+    "-1e300",
+    "1e999",
+    "9223372036854775807",
+    "-9223372036854775808",
+    "9223372036854775808",
+    "9007199254740993",
+    "9007199254740992.0",
+    "7000021",
+    "(SELECT 5)",
+    "(SELECT 'draw')",
+    "(SELECT NULL)",
+    "CAST(5 AS INT)",
+};
+static const char *const slice_columns[] = {"id",        "ts",       "dur",     "track_id",  "depth",
+                                            "parent_id", "name",     "name",    "thread_ts", "thread_dur",
+                                            "slice_id",  "category", "ts + dur"};
+static const char *const counter_columns[] = {"ts", "value", "value", "track_id"};
+
+static void add_condition(struct buffer *sql, uint64_t *seed, const char *column)
+{
+    static const char *const comparisons[] = {"=", "=", "!=", "<", "<=", ">", ">=", "IS", "IS NOT"};
+    static const char *const others[] = {
+        "IS NULL",
+        "IS NOT NULL",
+        "GLOB 'd*'",
+        "GLOB '*a*'",
+        "GLOB 5",
+        "GLOB NULL",
+        "LIKE 'dr%'",
+        "LIKE '%A%'",
+        "LIKE 'a!%b' ESCAPE '!'",
+        "REGEXP '^[dz]\\w+$'",
+        "IN (SELECT number FROM mixed)",
+        "IN (SELECT text FROM mixed)",
+        "IN (SELECT any FROM mixed)",
+        "IN (SELECT id FROM @slice WHERE depth = 3)",
+        "IN (SELECT thread_dur FROM @slice WHERE id < 50)",
+    };
+    const uint64_t form = random_below(seed, 8);
+
+    buffer_printf(sql, "%s ", column);
+    if (form < 4) {
+        buffer_printf(sql, "%s ", PICK(seed, comparisons));
+        buffer_add_text(sql, PICK(seed, values));
+    } else if (form < 6) {
+        buffer_add_text(sql, PICK(seed, others));
+    } else {
+        buffer_printf(sql, form == 6 ? "BETWEEN %s" : "IN (%s", PICK(seed, values));
+        buffer_printf(sql, form == 6 ? " AND %s" : ", %s, 3)", PICK(seed, values));
+    }
+}
+
+static void add_where(struct buffer *sql, uint64_t *seed, const char *const *columns, size_t count)
+{
+    for (uint64_t i = 0, conditions = 1 + random_below(seed, 1 + random_below(seed, 3)); i < conditions;
+         i++) {
+        buffer_add_text(sql, !i ? " WHERE " : random_below(seed, 4) ? " AND " : " OR ");
+        add_condition(sql, seed, columns[random_below(seed, count)]);
+    }
+}
+
+static void filters_give_the_same_rows(void **state)
+{
+    uint64_t seed = 2;
+
+    for (int i = 0; i < 1500; i++) {
+        struct buffer sql = {0};
+
+        buffer_printf(&sql, "SELECT count(*), sum(id * id) FROM @%s", i % 5 ? "slice" : "counter");
+        add_where(&sql, &seed, i % 5 ? slice_columns : counter_columns,
+                  i % 5 ? COUNT_OF(slice_columns) : COUNT_OF(counter_columns));
+        assert_built_as_plain(*state, &sql);
+    }
+}
+
+/* Only the sort keys are selected, as rows that tie may come in any order. */
+static void orders_and_groups_give_the_same_rows(void **state)
+{
+    static const char *const limits[] = {"", " LIMIT 3", " LIMIT 5 OFFSET 254", " LIMIT 2 OFFSET 1"};
+    uint64_t seed = 3;
+
+    for (int i = 0; i < 300; i++) {
+        const char *const *columns = i % 7 ? slice_columns : counter_columns;
+        const size_t choices = i % 7 ? COUNT_OF(slice_columns) : COUNT_OF(counter_columns);
+        const int keys = 1 + (int)random_below(&seed, 3);
+        struct buffer sql = {0};
+
+        buffer_add_text(&sql, i % 4 == 1 ? "SELECT DISTINCT " : "SELECT ");
+        for (int key = 0; key < keys; key++)
+            buffer_printf(&sql, "%s%s", key ? ", " : "", columns[random_below(&seed, choices)]);
+        buffer_printf(&sql, "%s FROM @%s", i % 4 == 2 ? ", count(*), sum(id)" : "",
+                      i % 7 ? "slice" : "counter");
+        if (random_below(&seed, 2))
+            add_where(&sql, &seed, columns, choices);
+        for (int key = 1; key <= keys && i % 4 == 2; key++)
+            buffer_printf(&sql, "%s%d", key == 1 ? " GROUP BY " : ", ", key);
+        for (int key = 1; key <= keys; key++)
+            buffer_printf(&sql, "%s%d%s", key == 1 ? " ORDER BY " : ", ", key,
+                          random_below(&seed, 3) ? "" : " DESC");
+        buffer_add_text(&sql, PICK(&seed, limits));
+        assert_built_as_plain(*state, &sql);
+    }
+}
+
+static void joins_give_the_same_rows(void **state)
+{
+    static const char *const joins[] = {"JOIN", "CROSS JOIN", "LEFT JOIN"};
+    static const char *const links[] = {
+        "s.track_id = o.track_id",
+        "s.parent_id = o.id",
+        "s.id = o.parent_id",
+        "s.ts = o.ts",
+        "s.name = o.name",
+        "s.name IS o.name",
+        "s.thread_dur = o.thread_dur",
+        "s.thread_ts IS o.thread_ts",
+        "s.ts BETWEEN o.ts AND o.ts + o.dur",
+        "s.track_id = o.track_id AND s.ts < o.ts + o.dur AND s.ts + s.dur > o.ts",
+        "s.track_id IN (o.track_id, o.depth)",
+        "s.id = o.parent_id OR s.parent_id = o.id",
+        "s.name = o.depth",
+        "s.id = o.name",
+        "s.dur > o.ts",
+        "(s.track_id, s.depth) = (o.track_id, o.depth)",
+    };
+    uint64_t seed = 4;
+
+    for (int i = 0; i < 160; i++) {
+        struct buffer sql = {0};
+
+        buffer_printf(
+            &sql,
+            "SELECT count(*), sum(s.id * o.id) FROM (SELECT * FROM @slice WHERE id %% 331 = %d) o %s @slice s ON (%s)",
+            i, PICK(&seed, joins), links[(size_t)i % COUNT_OF(links)]);
+        if (random_below(&seed, 3)) {
+            buffer_add_text(&sql, random_below(&seed, 2) ? " AND s." : " WHERE s.");
+            add_condition(&sql, &seed, slice_columns[random_below(&seed, COUNT_OF(slice_columns) - 1)]);
+        }
+        assert_built_as_plain(*state, &sql);
+    }
+}
+
+static void awkward_queries_give_the_same_rows(void **state)
+{
+    static const char *const queries[] = {
+        "SELECT count(*) FROM mixed CROSS JOIN @slice ON name = number",
+        "SELECT count(*) FROM mixed CROSS JOIN @slice ON name < number",
+        "SELECT count(*) FROM mixed CROSS JOIN @slice ON ts = text",
+        "SELECT count(*) FROM mixed CROSS JOIN @slice ON id = any",
+        "SELECT count(*) FROM @slice WHERE (track_id, depth) IN (VALUES (1, 0), (2, 1), (2, 2))",
+        "SELECT id FROM @slice WHERE (track_id, depth) IN (VALUES (2, 2), (1, 3), (2, 1)) ORDER BY ts DESC, id",
+        "SELECT count(*) FROM @slice WHERE (depth, dur) > (2, 10)",
+        "SELECT count(*) FROM @slice WHERE name = 'GC' AND depth = 1 OR name = 'draw' AND depth = 2",
+        "SELECT min(dur), max(dur) FROM @slice; SELECT min(thread_dur) FROM @slice; SELECT max(name) FROM @slice",
+        "SELECT count(DISTINCT name) FROM @slice; SELECT count(DISTINCT depth), count(*) FROM @slice",
+        "SELECT sum(depth) FROM (SELECT DISTINCT depth FROM @slice WHERE dur = 7)",
+        "SELECT name FROM @slice GROUP BY name COLLATE NOCASE HAVING name = 'zoom'",
+        "SELECT parent_id FROM @slice ORDER BY parent_id NULLS LAST LIMIT 3",
+        "SELECT t.name, count(*) FROM @slice s JOIN @track t ON t.id = s.track_id GROUP BY t.name ORDER BY 1",
+        "SELECT t.id, s.depth, count(*) FROM @track t JOIN @slice s ON t.id = s.track_id GROUP BY 1, 2 ORDER BY 1, 2",
+        "SELECT count(*), count(t.id), count(s.id) FROM @track t FULL JOIN @slice s ON s.id = t.parent_id AND s.depth = 0",
+        "SELECT (SELECT ts FROM @slice WHERE track_id = c.track_id AND ts <= c.ts ORDER BY ts DESC LIMIT 1) FROM @counter c WHERE id % 20 = 0",
+        "SELECT sum(gap) FROM (SELECT id * (lead(id) OVER (PARTITION BY track_id ORDER BY ts, id)) AS gap FROM @slice)",
+        "SELECT count(*) FROM @slice s WHERE id < 99 AND EXISTS (SELECT 1 FROM (SELECT 1 ts, 2 dur) s WHERE s.ts + s.dur > 50)",
+        "SELECT count(*) FROM @slice WHERE id < 99 AND EXISTS (SELECT 1 FROM (SELECT 1 ts, 2 dur) WHERE ts + dur > 50)",
+        "SELECT count(*) FROM @slice WHERE ts + dur * 2 > 50 AND 900 > ts + dur / 2",
+        "PRAGMA case_sensitive_like = 1; SELECT count(*) FROM @slice WHERE name LIKE 'D%'; PRAGMA case_sensitive_like = 0",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(queries); i++)
+        assert_as_plain(*state, queries[i]);
+}
+
+static void work_is_taken_over(void **state)
+{
+    assert_answer_contains(*state,
+                           "EXPLAIN QUERY PLAN SELECT id FROM slice WHERE name = 'GC' ORDER BY dur DESC",
+                           ":name= ORDER BY dur DESC");
+    assert_answer_contains(*state, "EXPLAIN QUERY PLAN SELECT 1 FROM slice s WHERE s.ts + s.dur > 2900",
+                           ":_ts_end>");
+    assert_answer_contains(
+        *state, "EXPLAIN QUERY PLAN SELECT 1 FROM counter c JOIN slice s ON s.id = c.track_id", ":id=");
+    char *plan =
+        answer_of(*state, "EXPLAIN QUERY PLAN SELECT name, depth, count(*) FROM slice GROUP BY 1, 2");
+
+    assert_null(strstr(plan, "B-TREE"));
+    free(plan);
+}
+
+static struct database *open_large(void)
+{
+    struct trace *trace = trace_new();
+    uint64_t seed = 5;
+
+    add_slices(trace, &seed, MANY_ROWS);
+    return open_with_trace(trace);
+}
+
+/* It goes through each size of head, and then sorts it all. */
+static void long_orders_are_complete(void **state)
+{
+    void *database = open_large();
+
+    (void)state;
+    assert_same_answer(database, "SELECT id FROM slice ORDER BY thread_dur DESC, name, id",
+                       "SELECT id FROM slice ORDER BY +thread_dur DESC, name, id");
+    close_with_trace(&database);
+}
+
+static void index_lists_rows_by_key(void **state)
+{
+    const struct slice_table *slices = &database_trace(*state)->slice;
+    const struct column *columns[] = {&slices->track_id, &slices->thread_dur, &slices->thread_ts};
+
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        const struct row_index *index = database_index(*state, columns[i]);
+
+        for (uint32_t row = 0; row < slices->rows; row++) {
+            const int64_t key = column_get(columns[i], row);
+            const struct row_list list = row_index_find(index, key);
+
+            if (key == CELL_NULL) {
+                assert_int_equal(list.count, 0);
+                continue;
+            }
+            assert_int_equal(list.rows[row_list_count_below(list, row)], row);
+            assert_true(column_get(columns[i], list.rows[0]) == key &&
+                        column_get(columns[i], list.rows[list.count - 1]) == key);
+        }
+        assert_int_equal(row_index_find(index, 12345).count, 0);
+    }
+}
+
+static void *count_children(void *database)
+{
+    return answer_of(
+        database, "SELECT count(*) FROM slice p CROSS JOIN slice c ON c.parent_id = p.id WHERE p.depth = 5");
+}
+
+static void siblings_share_indexes_between_threads(void **state)
+{
+    void *first = open_large();
+    struct error err;
+    struct database *second = database_open_sibling(first, &err);
+    const struct column *parents = &database_trace(first)->slice.parent_id;
+    pthread_t thread;
+    void *theirs;
+
+    (void)state;
+    assert_int_equal(pthread_create(&thread, NULL, count_children, second), 0);
+    char *ours = count_children(first);
+    pthread_join(thread, &theirs);
+    assert_string_equal(ours, theirs);
+    assert_ptr_equal(database_index(first, parents), database_index(second, parents));
+    free(ours);
+    free(theirs);
+    database_close(second);
+    close_with_trace(&first);
+}
+
+static void cancel_now(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count, (void)arguments;
+    database_cancel(sqlite3_user_data(context));
+    sqlite3_result_int(context, 1);
+}
+
+static void cancelling_stops_every_kind_of_work(void **state)
+{
+    static const char *const queries[] = {
+        "SELECT count(*) FROM slice WHERE dur = (SELECT cancel())",
+        "SELECT id FROM slice WHERE dur > (SELECT cancel()) ORDER BY name",
+        "SELECT count(*) FROM slice WHERE thread_dur IN (SELECT cancel())",
+        "SELECT * FROM descendant_slice((SELECT cancel()))",
+        "WITH RECURSIVE n(i) AS (SELECT cancel() UNION ALL SELECT i FROM n) SELECT count(*) FROM n",
+    };
+    void *database = open_large();
+
+    (void)state;
+    sqlite3_create_function(database_handle(database), "cancel", 0, SQLITE_UTF8, database, cancel_now, NULL,
+                            NULL);
+    for (size_t i = 0; i < COUNT_OF(queries); i++) {
+        assert_answer(database, queries[i], "error: cancelled");
+        assert_null(database_index(database, &database_trace(database)->slice.thread_dur));
+        database_resume(database);
+    }
+    assert_same_answer(database, "SELECT count(*) FROM descendant_slice(100) WHERE parent_id = 100",
+                       "SELECT count(*) FROM slice WHERE +parent_id = 100");
+    close_with_trace(&database);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(filters_give_the_same_rows),
+        cmocka_unit_test(orders_and_groups_give_the_same_rows),
+        cmocka_unit_test(joins_give_the_same_rows),
+        cmocka_unit_test(awkward_queries_give_the_same_rows),
+        cmocka_unit_test(work_is_taken_over),
+        cmocka_unit_test(long_orders_are_complete),
+        cmocka_unit_test(index_lists_rows_by_key),
+        cmocka_unit_test(siblings_share_indexes_between_threads),
+        cmocka_unit_test(cancelling_stops_every_kind_of_work),
+    };
+
+    return cmocka_run_group_tests(tests, set_up, close_with_trace);
+}
