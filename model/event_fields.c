@@ -98,7 +98,7 @@ void event_fields_read(const struct trace *trace, uint32_t event, struct arg_lis
         else if (field->kind == ARG_REAL)
             arg.real = cell_to_real(cell);
         arg_list_add(list, arg);
-        if (field->id_kind != ID_NONE)
+        if (field->id_kind != ID_NONE && (cell || field->zero_is_idle))
             add_companion(trace, field, cell, event, list);
     }
 }

@@ -21,6 +21,7 @@ struct event_field {
     /* A field that holds a tid or pid is followed, when read, by an arg with the utid or upid. */
     enum id_kind id_kind;
     string_id companion;
+    bool zero_is_idle; /* otherwise id 0 stands for nobody */
 };
 
 struct event_type {

@@ -63,7 +63,7 @@ static bool has_field(struct field_place place)
 static void bind_rule(struct binding *binding, struct trace *trace, const struct event_type *type,
                       const struct event_rule *rule, void *state)
 {
-    struct bound_rule bound = {.rule = rule, .state = state};
+    struct bound_rule bound = {.rule = rule, .state = state, .event_name = type->name};
 
     for (size_t i = 0; i < RULE_FIELDS; i++)
         bound.fields[i] = find_field(trace, type, bytes_of_text(rule->fields[i] ? rule->fields[i] : ""));

@@ -56,6 +56,7 @@ bool companions_declare(struct trace *trace, const struct event_type *type, stru
     buffer_add(&key, stem);
     buffer_add_text(&key, of_thread ? "utid" : "upid");
     field->companion = string_intern(&trace->strings, buffer_bytes(&key));
+    field->zero_is_idle = text_starts(event, "sched_");
     args_annotate(trace, buffer_bytes(&key), of_thread ? ANNOTATION_UTID : ANNOTATION_UPID);
     buffer_free(&key);
     return true;

@@ -31,7 +31,7 @@ static void add_field(struct buffer *out, const struct event *event, struct fiel
 {
     const int64_t number = event->cells[place.number];
     /* No count is this large: it is the address of a function whose name the trace lacks. */
-    const bool is_address = number < INT32_MIN || number > UINT32_MAX;
+    const bool is_address = number < -(1 << 24) || number > INT32_MAX;
 
     if (number == CELL_NULL)
         buffer_add(out, string_get(&event->import->trace->strings, cell_to_string(event->cells[place.text])));

@@ -63,7 +63,7 @@ struct bound_rule {
     void *state; /* the family's */
     struct field_place fields[RULE_FIELDS];
     struct pattern track_name, name;
-    string_id category;
+    string_id category, event_name;
 };
 
 struct event {

@@ -227,7 +227,8 @@ bool bundles_read(struct bundles *bundles, const struct packet *packet, struct b
         kernel_expect_waking(bundles->import->kernel);
     if (survey.singles[BUNDLE_LOST_EVENTS].value) {
         const struct kernel_event loss = {.type = KERNEL_EVENTS_LOST, .cpu = bundle.cpu};
-        stream_push(bundles->losses, ts, &loss, sizeof loss);
+        stream_push(bundles->losses, time_subtract(ts, 1), &loss,
+                    sizeof loss); /* so that no event ties with it */
     }
     push_batch(bundles, ts, &bundle, encoded);
     return is_whole;

@@ -76,7 +76,7 @@ static uint32_t declared_track(const struct event *event, bool is_counter)
                           {"kernel_trackevent_cpu_counter", TRACK_OF_CPU, true, NULL}},
     };
     struct import *import = event->import;
-    const string_id tracepoint = column_get_string(&import->trace->ftrace_event.name, event->row);
+    const string_id tracepoint = event->bound->event_name;
     const string_id name = event_string(event, TRACK_NAME) ? event_string(event, TRACK_NAME) : tracepoint;
     enum track_owner kind = TRACK_OF_THREAD;
     uint32_t owner = event->utid;

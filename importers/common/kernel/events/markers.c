@@ -163,7 +163,8 @@ enum {
     VALUE,
     PHASE,
     IS_BEGIN,
-    PHASE_BIT
+    PHASE_BIT,
+    OLDER_NAME
 };
 
 static uint8_t phase_of_fields(const struct event *event)
@@ -184,7 +185,7 @@ static uint8_t phase_of_fields(const struct event *event)
 static enum marker_form read_fields(const struct event *event, struct marker *marker)
 {
     *marker = (struct marker){.phase = phase_of_fields(event),
-                              .name = event_text(event, NAME),
+                              .name = event_text(event, event_has(event, NAME) ? NAME : OLDER_NAME),
                               .value = (double)event_number(event, VALUE)};
     /* Some name a process that the emitting thread is not in, which only a counter can bear. */
     if (marker->phase == 'C')
@@ -207,8 +208,8 @@ static void read_marker(const struct event *event)
 
 static const struct event_rule rules[] = {
     {"print *tracing_mark_write 0 zero panel_write_generic", read_marker,
-     .fields = {"buf", "pid", "name|trace_name|func_name", "value", "type|trace_type", "trace_begin",
-                "flag"}},
+     .fields = {"buf", "pid", "name|func_name", "value", "type|trace_type", "trace_begin", "flag",
+                "trace_name"}},
 };
 
 const struct event_family marker_events = {.rules = rules, .rule_count = COUNT_OF(rules)};

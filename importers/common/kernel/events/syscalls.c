@@ -17,6 +17,7 @@ enum {
 struct syscalls {
     string_id names[SYSCALL_NUMBERS];
     string_id write, sigreturn;
+    bool has_numbered_events;
     VECTOR(bool) is_writing; /* by utid */
 };
 
@@ -38,6 +39,7 @@ static string_id name_of_number(const struct event *event)
     struct syscalls *syscalls = event->bound->state;
     const uint32_t number = (uint32_t)event_number(event, 0);
 
+    syscalls->has_numbered_events = true;
     if (number >= SYSCALL_NUMBERS)
         return STRING_NONE;
     if (!syscalls->names[number]) {
@@ -49,13 +51,14 @@ static string_id name_of_number(const struct event *event)
     return syscalls->names[number];
 }
 
-/* Each call also has events of its own, such as sys_enter_read. */
+/* Each call also has events of its own, such as sys_enter_read, which serve if the others are missing. */
 static string_id name_of_event(const struct event *event)
 {
-    const struct trace *trace = event->import->trace;
-    struct bytes name = string_get(&trace->strings, column_get_string(&trace->ftrace_event.name, event->row));
+    const struct syscalls *syscalls = event->bound->state;
+    struct bytes name = string_get(&event->import->trace->strings, event->bound->event_name);
 
-    if (scan_literal(&name, "sys_enter_") || scan_literal(&name, "sys_exit_"))
+    if (!syscalls->has_numbered_events &&
+        (scan_literal(&name, "sys_enter_") || scan_literal(&name, "sys_exit_")))
         return event_intern_printf(event, "sys_%.*s", BYTES_PRINTF(name));
     return STRING_NONE;
 }
