@@ -28,7 +28,12 @@ subdir('importers')
 subdir('sql')
 subdir('tui')
 
-tracetty = executable('tracetty', 'tui/main.c', dependencies: tui, install: true)
+if get_option('static_binary')
+  tracetty = executable('tracetty', 'tui/main.c', files('tui/static_omissions.c'), dependencies: tui, install: true,
+    link_args: ['-static', '-Wl,--gc-sections', '-T', meson.current_source_dir() / 'scripts/no_unwind_tables.ld'])
+else
+  tracetty = executable('tracetty', 'tui/main.c', dependencies: tui, install: true)
+endif
 
 subdir('tui/manual')
 

@@ -11,8 +11,7 @@ static_binary() {
     machine=$1
     shift
     configure "build/static-$machine" -Dprefer_static=true -Db_lto=true -Db_staticpic=false -Dstrip=true -Dtests=disabled \
-        -Darchives=enabled -Dtraceevent=enabled --prefix / \
-        '-Dc_args=-ffunction-sections -fdata-sections' '-Dc_link_args=-static -Wl,--gc-sections' "$@"
+        -Dstatic_binary=true -Darchives=enabled -Dtraceevent=enabled --prefix / "$@"
     meson install -C "build/static-$machine" --quiet --destdir root
     binary=$out/tracetty-$version-$machine
     cp "build/static-$machine/root/bin/tracetty" "$binary"

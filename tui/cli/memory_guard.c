@@ -65,6 +65,7 @@ static uint64_t control_group_limit(void)
 
 void memory_guard_start(void)
 {
+    memory_on_exhausted(say_so_and_exit);
     const uint64_t available_kib = number_after("/proc/meminfo", "MemAvailable:", 0);
     const uint64_t swap_kib = number_after("/proc/meminfo", "SwapFree:", 0);
     /* Nothing but a sanitizer's shadow memory is large at this point. */
@@ -72,7 +73,6 @@ void memory_guard_start(void)
     const uint64_t group_limit = control_group_limit();
     struct rlimit cap;
 
-    memory_on_exhausted(say_so_and_exit);
     if (!available_kib || getrlimit(RLIMIT_DATA, &cap) != 0)
         return;
     const uint64_t most =
