@@ -2,16 +2,24 @@
 -- columns that name a place, and a note for the user. A row that names no place is only a note.
 
 -- statement: moment
--- The thread that the selection belongs to, and what it is doing at the cursor.
+-- The state that the selection's thread is in at the cursor. If the selection is a slice that is running
+-- then, its longest wait matters more.
 WITH own AS (
-  SELECT utid FROM thread_state WHERE :kind = 'thread_state' AND id = :id
-  UNION ALL SELECT utid FROM sched WHERE :kind = 'sched' AND id = :id
+  SELECT utid FROM sched WHERE :kind = 'sched' AND id = :id
   UNION ALL SELECT t.utid FROM slice s JOIN track t ON t.id = s.track_id WHERE :kind = 'slice' AND s.id = :id
   UNION ALL SELECT :id WHERE :kind = 'thread'
 )
-SELECT id AS thread_state_id FROM thread_state WHERE :kind = 'thread_state' AND id = :id
-UNION ALL
-SELECT c.id FROM own CROSS JOIN timeline_cells('state', own.utid, 0, :cursor, 1, 1) c
+SELECT id AS thread_state_id
+FROM (
+  SELECT :id AS id, 0 AS rank, 0 AS dur WHERE :kind = 'thread_state'
+  UNION ALL
+  SELECT c.id, 2 * (c.busy > 0), c.dur FROM own CROSS JOIN timeline_cells('state', own.utid, 0, :cursor, 1, 1) c
+  UNION ALL
+  SELECT s.id, 1, s.dur FROM own CROSS JOIN thread_state s
+  WHERE :kind = 'slice' AND s.utid = own.utid AND s.ts BETWEEN :ts AND :ts + :dur - 1
+    AND s.state NOT IN ('Running', 'R', 'R+')
+)
+ORDER BY rank, dur DESC
 LIMIT 1
 
 -- statement: flow_back
@@ -37,9 +45,10 @@ SELECT iif(t.is_idle, NULL, w.waker_id) AS thread_state_id, iif(t.is_idle, NULL,
 FROM wake w CROSS JOIN thread t ON t.utid = w.waker_utid
 
 -- statement: woken
--- The first thread that this run woke from the cursor on, or else the last one before it.
+-- The first thread that the selection woke from the cursor on, or else the last one before it.
 SELECT w.id AS thread_state_id
-FROM timeline_span('state', :id) s
-CROSS JOIN thread_state w ON w.ts BETWEEN s.ts AND s.ts + s.dur AND +w.waker_id = s.id
+FROM thread_state s
+CROSS JOIN thread_state w ON w.ts BETWEEN :ts AND :ts + :dur AND +w.waker_utid = s.utid
+WHERE s.id = :id
 ORDER BY w.ts < :cursor, abs(w.ts - :cursor)
 LIMIT 1

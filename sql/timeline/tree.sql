@@ -35,5 +35,6 @@ SELECT t.id, coalesce(t.name, iif(t.is_counter, 'counter', 'slices')) AS name, t
        (SELECT track_group_id FROM track WHERE id = t.parent_id) AS parent_id,
        t.utid, t.upid, t.cpu, t.name IS NULL AS is_own, g.members,
        max(f.lines, f.has_states) AS lines, f.has_states, f.lowest, f.highest,
-       iif(counter_meaning(t.type, f.highest) IS NULL, NULL, '') AS scale, t.unit
+       iif(counter_meaning(t.type, f.highest) IS NULL, NULL, '') AS scale,
+       t.upid IS NOT NULL AND (t.name GLOB 'mem.*' OR t.name = 'oom_score_adj') AS is_memory
 FROM grouped g CROSS JOIN track t ON t.id = g.id CROSS JOIN timeline_track(t.id) f

@@ -1,2 +1,5 @@
 test_support_sources += files('screen.c')
-tests += {}
+
+foreach name : ['functions', 'spans', 'text', 'widgets']
+  tests += {'viewer_' + name: files(name + '_test.c')}
+endforeach

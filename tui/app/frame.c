@@ -96,7 +96,7 @@ static void draw_divider(struct app *app, struct view screen, struct view pane)
 static int pane_height(struct app *app, int body_height)
 {
     const int usual =
-        app_pane_id(app) == PANE_DETAILS ? MIN_OF((body_height - 1) / 3, 12) : body_height * 2 / 5;
+        app_pane_id(app) == PANE_DETAILS ? MIN_OF((body_height - 1) / 3, 10) : body_height * 2 / 5;
     const int most = body_height - 1 - MIN_SCREEN_LINES;
 
     app->pane_height = MIN_OF(app->pane_height, most);

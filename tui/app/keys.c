@@ -58,8 +58,9 @@ static void escape(void *state)
 {
     struct app *app = state;
     const struct view view = app_focused_view(app);
+    const bool why_is_in_the_way = app->place.shows_why && app_shows_pane(app) && !app_pane_has_focus(app);
 
-    if (cancel_statements(app) || (view.ops->escape && view.ops->escape(view.state)))
+    if (cancel_statements(app) || (!why_is_in_the_way && view.ops->escape && view.ops->escape(view.state)))
         return;
     app->place.shows_why = app->place.pane_has_focus = false;
 }

@@ -81,24 +81,6 @@ static size_t line_end(const struct editor *editor, size_t offset)
     return offset;
 }
 
-void editor_place_of(const struct editor *editor, size_t offset, int *line, int *column)
-{
-    offset = MIN_OF(offset, editor->text.size);
-    *line = 0;
-    for (size_t i = 0; i < offset; i++)
-        *line += editor->text.data[i] == '\n';
-    *column = (int)text_width(text_between(editor, line_start(editor, offset), offset));
-}
-
-int editor_line_count(const struct editor *editor)
-{
-    int line = 0;
-    int column = 0;
-
-    editor_place_of(editor, editor->text.size, &line, &column);
-    return line + 1;
-}
-
 /* The offset after the character at `offset` and its combining marks. */
 static size_t character_end(const struct editor *editor, size_t offset)
 {

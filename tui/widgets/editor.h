@@ -28,9 +28,5 @@ void editor_insert(struct editor *editor, struct bytes text);
 /* Inserts a typed or pasted character. False if the key is neither. */
 bool editor_type(struct editor *editor, struct key key);
 
-int editor_line_count(const struct editor *editor);
-/* Lines and columns count from 0. */
-void editor_place_of(const struct editor *editor, size_t offset, int *line, int *column);
-
 /* Draws it on one line, scrolled to the caret. */
 void editor_draw(struct editor *editor, struct area area);

@@ -31,7 +31,8 @@ void arrange_fold(void *state)
 /* Counters, and what was idle, would only get in the way. */
 static bool is_worth_unfolding(const struct node *node)
 {
-    return node->kind != NODE_COUNTER && (node->kind != NODE_GROUP || node->id < GROUP_IDLE);
+    return node->kind != NODE_COUNTER && !node_is_group(node, GROUP_IDLE) &&
+           !node_is_group(node, GROUP_MEMORY);
 }
 
 void arrange_fold_all(void *state)
@@ -55,7 +56,7 @@ void arrange_pin(void *state)
 {
     struct timeline *timeline = state;
 
-    if (timeline_node(timeline)->kind == NODE_GROUP && timeline_node(timeline)->id == GROUP_NOTHING)
+    if (node_is_group(timeline_node(timeline), GROUP_NOTHING))
         return;
     tree_set_pinned(&timeline->tree, timeline_line(timeline).node, !timeline_node(timeline)->is_pinned);
     follow_line(timeline);

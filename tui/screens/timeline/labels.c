@@ -20,7 +20,7 @@ static struct style style_of_name(const struct timeline *timeline, const struct 
 {
     if (timeline->search.text && node->kind != NODE_GROUP && node_matches(node, timeline->search.text))
         return STYLE_MATCH;
-    if (node->kind == NODE_GROUP && node->id >= GROUP_IDLE)
+    if (node_is_group(node, GROUP_IDLE) || node_is_group(node, GROUP_MEMORY))
         return STYLE_DIM;
     return node->kind == NODE_GROUP || node->kind == NODE_PROCESS ? STYLE_HEADING : STYLE_PLAIN;
 }
@@ -75,14 +75,18 @@ static void draw_title(const struct timeline *timeline, struct area area, struct
 static void draw_note(const struct timeline *timeline, struct area area, struct line line)
 {
     const struct node *node = tree_node(&timeline->tree, line.node);
+    const bool is_last = line.index == tree_line_count(&timeline->tree, node) - 1;
+    const bool has_cursor =
+        timeline_line(timeline).node == line.node && timeline_line(timeline).index == line.index;
 
-    if (line.index != tree_line_count(&timeline->tree, node) - 1)
-        return;
     if (node->kind == NODE_COUNTER)
-        draw_right(area, 0, STYLE_DIM, node->number);
-    else if (node->levels > SHALLOW_LEVELS && node->is_deep)
+        draw_right(area, 0, STYLE_DIM, is_last ? node->number : "");
+    else if (!is_last || node->levels <= SHALLOW_LEVELS)
+        draw_format(area_lines(area, 0, has_cursor), 2, 0, STYLE_DIM, "level %d",
+                    line.index - node->has_states);
+    else if (node->is_deep)
         draw_text(area, 2, 0, STYLE_DIM, "▴ fewer");
-    else if (node->levels > SHALLOW_LEVELS)
+    else
         draw_format(area, 2, 0, STYLE_DIM, "▸ %d more", node->levels - SHALLOW_LEVELS);
 }
 

@@ -39,7 +39,7 @@ enum {
     TRACK_LOWEST,
     TRACK_HIGHEST,
     TRACK_SCALE,
-    TRACK_UNIT,
+    TRACK_IS_MEMORY,
 };
 
 enum {
@@ -57,6 +57,14 @@ static const struct rows *fetch(const struct timeline *timeline, const char *sql
 static uint32_t group(const struct tree *tree, enum group id)
 {
     return tree_find(tree, NODE_GROUP, id);
+}
+
+static uint32_t group_in(struct tree *tree, uint32_t owner, enum group kind, const char *name)
+{
+    const int64_t id = (int64_t)owner * GROUP_KINDS + kind;
+    const uint32_t known = tree_find(tree, NODE_GROUP, id);
+
+    return known != NO_NODE ? known : tree_add(tree, NODE_GROUP, id, name, owner);
 }
 
 /* The node that a column refers to, or NO_NODE. */
@@ -170,6 +178,8 @@ static void add_track(struct tree *tree, const struct rows *rows, size_t row)
     const bool is_own = rows_integer(rows, row, TRACK_IS_OWN) && !is_counter &&
                         (levels == 0 || (owner->kind == NODE_THREAD && owner->levels == 0));
 
+    if (rows_integer(rows, row, TRACK_IS_MEMORY))
+        id = group_in(tree, id, GROUP_MEMORY, "memory");
     if (!is_own) {
         id = tree_add(tree, is_counter ? NODE_COUNTER : NODE_SLICES, track, rows_text(rows, row, TRACK_NAME),
                       id);
@@ -236,17 +246,6 @@ static struct contents *measure(const struct timeline *timeline)
     return contents;
 }
 
-static uint32_t idle_group_in(struct tree *tree, uint32_t owner)
-{
-    if (owner == ROOT_NODE)
-        return group(tree, GROUP_IDLE);
-
-    const int64_t id = GROUP_IDLE_THREADS + tree_node(tree, owner)->id;
-    const uint32_t known = tree_find(tree, NODE_GROUP, id);
-
-    return known != NO_NODE ? known : tree_add(tree, NODE_GROUP, id, "idle threads", owner);
-}
-
 static void set_idle_aside(struct timeline *timeline)
 {
     struct tree *tree = &timeline->tree;
@@ -266,7 +265,8 @@ static void set_idle_aside(struct timeline *timeline)
 
         if (node.owner == ROOT_NODE ||
             (owner->kind == NODE_PROCESS && (owner->busy > 0 || contents[node.owner].has_events))) {
-            const uint32_t idle = idle_group_in(tree, node.owner);
+            const uint32_t idle =
+                group_in(tree, node.owner, GROUP_IDLE, node.owner == ROOT_NODE ? "idle" : "idle threads");
 
             tree_node(tree, id)->owner = idle;
         }
@@ -348,7 +348,6 @@ void timeline_load(struct timeline *timeline)
     tree_add(tree, NODE_GROUP, GROUP_CPUS, "CPUs", ROOT_NODE);
     tree_add(tree, NODE_GROUP, GROUP_GLOBAL, "global tracks", ROOT_NODE);
     tree_add(tree, NODE_GROUP, GROUP_KERNEL, "kernel threads", ROOT_NODE);
-    tree_add(tree, NODE_GROUP, GROUP_IDLE, "idle", ROOT_NODE);
     add_cpus(timeline, fetch(timeline, timeline_tree_cpus_sql));
     add_processes(tree, fetch(timeline, timeline_tree_processes_sql));
     add_threads(timeline, fetch(timeline, timeline_tree_threads_sql));

@@ -167,11 +167,13 @@ static void paint_samples(const struct timeline *timeline, struct area area, str
         const char *const text =
             rows_is_null(rows, row, SAMPLE_MEANING) ? number.text : rows_text(rows, row, SAMPLE_MEANING);
         const struct area cells = area_of_run(area, rows, &row, SAMPLE_VALUE);
+        const uint32_t glyph = MIN_OF(glyph_of_height(height, 1), line.index == 0 ? U'▇' : U'█');
 
-        draw_fill(cells, STYLE_OF(COLOUR_COUNTER),
-                  height > 0 || lines_below > 0 ? glyph_of_height(height, 1) : U'▁');
+        draw_fill(cells, STYLE_OF(COLOUR_COUNTER), glyph == ' ' && lines_below == 0 ? U'▁' : glyph);
         if (lines_below == 0 && cells.width >= 2 * (int)strlen(text) + 8)
-            draw_text(cells, 1, 0, STYLE_OF(COLOUR_COUNTER), text);
+            draw_text(cells, 1, 0,
+                      glyph >= U'▆' ? STYLE(COLOUR_BLACK, COLOUR_COUNTER, 0) : STYLE_OF(COLOUR_COUNTER),
+                      text);
     }
 }
 
@@ -202,7 +204,7 @@ void paint_line(struct timeline *timeline, struct area area, struct line line)
     const struct line_queries *queries = queries_of_line(timeline, line);
     const struct rows *rows = query_rows(queries->cells);
     /* A full bar is the whole machine for its own row; for others, the most CPUs that they use in view. */
-    const bool is_machine = node->kind == NODE_GROUP && node->id == GROUP_CPUS;
+    const bool is_machine = node_is_group(node, GROUP_CPUS);
     const int64_t cpus = is_machine ? timeline->cpu_count : (load_peak(rows) - 1) / step + 1;
 
     ask_cells(queries->cells, band, timeline->selection->from, step, area.width);

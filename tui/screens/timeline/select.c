@@ -199,7 +199,9 @@ void timeline_reveal(void *state, struct link link)
 static const struct rows *ask_link(const struct timeline *timeline, const char *sql, struct link from)
 {
     QUERY_ASK(timeline->follower, sql, BIND_TEXT(":kind", link_table(from.kind)),
-              BIND_INTEGER(":id", from.id), BIND_INTEGER(":cursor", timeline->selection->cursor));
+              BIND_INTEGER(":id", from.id), BIND_INTEGER(":cursor", timeline->selection->cursor),
+              BIND_INTEGER(":ts", timeline->selection->item.ts),
+              BIND_INTEGER(":dur", timeline->selection->item.dur));
     return query_wait(timeline->follower);
 }
 

@@ -169,10 +169,12 @@ static void toggle_range(void *state)
 {
     struct timeline *timeline = state;
 
-    if (timeline->is_extending)
+    if (timeline->is_extending) {
         timeline->is_extending = false;
-    else
+    } else {
         range_begin(timeline);
+        app_say(timeline->app, "Move to extend the range. v ends it, Tab goes to its totals, Esc clears it");
+    }
 }
 
 /* The range is what is selected, or else all that is shown. */
@@ -235,7 +237,7 @@ static bool escape(void *state)
         timeline->is_extending = timeline->picks_events = false;
         timeline_select_here(timeline);
     }
-    return false;
+    return true;
 }
 
 static const struct query *query_of_line(void *state)

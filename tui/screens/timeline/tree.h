@@ -24,15 +24,16 @@ enum node_kind {
     NODE_KEPT
 };
 
-/* The ids of groups. The idle threads of a process are GROUP_IDLE_THREADS plus its upid. */
+/* A group's id is its kind plus GROUP_KINDS times the node that it lies in. */
 enum group {
     GROUP_ROOT,
     GROUP_NOTHING,
     GROUP_CPUS,
     GROUP_GLOBAL,
     GROUP_KERNEL,
+    GROUP_MEMORY,
     GROUP_IDLE,
-    GROUP_IDLE_THREADS
+    GROUP_KINDS
 };
 
 enum tree_order {
@@ -95,6 +96,11 @@ uint32_t tree_find(const struct tree *tree, enum node_kind kind, int64_t id);
 static inline struct node *tree_node(const struct tree *tree, uint32_t node)
 {
     return &tree->nodes.items[node];
+}
+
+static inline bool node_is_group(const struct node *node, enum group kind)
+{
+    return node->kind == NODE_GROUP && node->id % GROUP_KINDS == kind;
 }
 
 /* The node after `node` in a walk of all that lies in `top`, or NO_NODE. Without `enters`, it skips what

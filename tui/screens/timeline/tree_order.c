@@ -11,17 +11,21 @@ static int band_of(const struct node *node, const struct node *parent)
         THREADS,
         TRACKS,
         COUNTERS,
+        MEMORY,
         CHILD_PROCESSES,
         GLOBAL,
         KERNEL,
         IDLE
     };
+    static const int group_bands[GROUP_KINDS] = {[GROUP_CPUS] = CPUS,
+                                                 [GROUP_GLOBAL] = GLOBAL,
+                                                 [GROUP_KERNEL] = KERNEL,
+                                                 [GROUP_MEMORY] = MEMORY,
+                                                 [GROUP_IDLE] = IDLE};
 
     switch (node->kind) {
     case NODE_GROUP:
-        if (node->id == GROUP_CPUS || node->id == GROUP_GLOBAL)
-            return node->id == GROUP_CPUS ? CPUS : GLOBAL;
-        return node->id == GROUP_KERNEL ? KERNEL : IDLE;
+        return group_bands[node->id % GROUP_KINDS];
     case NODE_PROCESS:
         return parent->kind == NODE_PROCESS ? CHILD_PROCESSES : THREADS;
     case NODE_THREAD:
