@@ -158,10 +158,15 @@ void screen_keys(struct screen *screen, const char *keys)
         screen_press(screen, take_key(&rest));
 }
 
-void screen_keys_no_wait(struct screen *screen, const char *keys)
+void screen_type_ahead(struct screen *screen, const char *keys)
 {
     for (struct bytes rest = text_of(keys); rest.size > 0;)
         vector_push(&screen->keys, take_key(&rest));
+}
+
+void screen_keys_no_wait(struct screen *screen, const char *keys)
+{
+    screen_type_ahead(screen, keys);
     app_step(screen->app);
 }
 

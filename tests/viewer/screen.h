@@ -19,6 +19,8 @@ void screen_close(struct screen *screen);
 void screen_keys(struct screen *screen, const char *keys);
 /* The same without waiting for statements to end, so that one can be cancelled. */
 void screen_keys_no_wait(struct screen *screen, const char *keys);
+/* Only puts the keys where the app will next read them. */
+void screen_type_ahead(struct screen *screen, const char *keys);
 void screen_press(struct screen *screen, struct key key);
 void screen_paste(struct screen *screen, const char *text);
 void screen_mouse(struct screen *screen, enum keycode code, int x, int y);

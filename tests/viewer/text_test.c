@@ -71,6 +71,8 @@ static void lines_break_at_newlines_then_spaces_then_anywhere(void **state)
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         assert_true(bytes_equal(text_wrap(&text, 7), text_of(lines[i])));
     assert_int_equal(text.size, 0);
+    text = text_of("took 12 ms");
+    assert_true(bytes_equal(text_wrap(&text, 8), text_of("took")));
     text = text_of("解码");
     assert_true(bytes_equal(text_wrap(&text, 1), text_of("解")));
 }

@@ -20,6 +20,8 @@ struct action {
     int argument;
     /* NULL for always. An action that does not apply leaves its keys to others, and the key bar. */
     bool (*applies)(const void *state);
+    /* NULL for always. Whether it is worth its place in the key bar just now. */
+    bool (*is_timely)(const void *state);
 };
 
 struct action_table {

@@ -5,7 +5,7 @@
 enum {
     MAX_HINTS = 48,
     HINT_GAP = 2,
-    PINNED_HINTS = 2
+    WIDE_BAR = 100
 };
 
 #define STYLE_KEY STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_BOLD)
@@ -17,7 +17,7 @@ struct hint {
 
 struct hints {
     struct hint items[MAX_HINTS];
-    size_t count;
+    size_t count, last_table; /* where the hints of the last table start */
 };
 
 /* The first of the action's keys that would reach it now, or NULL. */
@@ -52,9 +52,11 @@ static void gather_hints(struct app *app, struct hints *hints)
     const size_t count = app_scopes(app, scopes);
 
     for (size_t i = 0; i < count; i++) {
+        hints->last_table = hints->count;
         for (size_t j = 0; j < scopes[i].table->count; j++) {
             const struct action *action = &scopes[i].table->actions[j];
-            const char *const key = action->bar ? working_key(app, scopes, count, action) : NULL;
+            const bool is_shown = action->bar && (!action->is_timely || action->is_timely(scopes[i].state));
+            const char *const key = is_shown ? working_key(app, scopes, count, action) : NULL;
 
             if (key)
                 add_hint(hints, key, action->bar);
@@ -83,7 +85,8 @@ static void draw_key_bar(struct app *app, struct area line)
 
     gather_hints(app, &hints);
 
-    const size_t first_pinned = hints.count - MIN_OF(hints.count, (size_t)PINNED_HINTS);
+    const size_t most_pinned = line.width >= WIDE_BAR ? MAX_HINTS : line.width >= 2 * MIN_WIDTH ? 3 : 2;
+    const size_t first_pinned = MAX_OF(hints.count - MIN_OF(hints.count, most_pinned), hints.last_table);
     int limit = line.width;
     int x = 1;
 

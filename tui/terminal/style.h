@@ -26,6 +26,7 @@ enum colour {
     COLOUR_BAR,
     COLOUR_SELECTED,
     COLOUR_RANGE,
+    COLOUR_CURSOR,
     COLOUR_MATCH,
     COLOUR_NAME, /* the first of COLOUR_NAME_COUNT, for telling names apart */
     COLOUR_COUNT = COLOUR_NAME + COLOUR_NAME_COUNT,

@@ -1,5 +1,6 @@
 #include "tui/text/text.h"
 
+#include <ctype.h>
 #include <utf8proc.h>
 
 enum {
@@ -94,7 +95,10 @@ struct bytes text_wrap(struct bytes *text, size_t columns)
     size_t gap = SIZE_MAX;
 
     for (size_t i = 0; i < line.size + is_cut; i++) {
-        if (line.data[i] == '\n' || (is_cut && i > 0 && line.data[i] == ' '))
+        const bool is_space = is_cut && i > 0 && line.data[i] == ' ';
+
+        /* A number stays with its unit, if it can. */
+        if (line.data[i] == '\n' || (is_space && (gap == SIZE_MAX || !isdigit(line.data[i - 1]))))
             gap = i;
         if (line.data[i] == '\n')
             break;

@@ -35,7 +35,7 @@ static void scroll_to_cursor(struct timeline *timeline, int height)
     scroll_fit(&timeline->scroll, count, (int)window);
 }
 
-static struct area cells_of_item(const struct timeline *timeline, struct area area)
+struct area cells_of_item(const struct timeline *timeline, struct area area)
 {
     const struct link *item = &timeline->selection->item;
     const int first = viewport_cell_of(&timeline->view, item->ts);
@@ -44,19 +44,18 @@ static struct area cells_of_item(const struct timeline *timeline, struct area ar
     return area_part(area, first, 0, last - first + 1, 1);
 }
 
-/* Bars take the selection's colours. Glyphs keep their own, in front of it. */
-static void tint(struct area area, enum colour background, bool takes_bars)
+/* A full block would hide the tint behind it, so it is cut down. */
+static void tint(struct area area, enum colour background)
 {
     for (int x = 0; x < area.width; x++) {
         struct cell *cell = canvas_cell(area.canvas, area.x + x, area.y);
+        const bool is_bar = cell->style.foreground == COLOUR_BLACK;
 
-        if (takes_bars && cell->codepoint == U'█')
+        if (cell->codepoint == U'█' || cell->codepoint == U'▇')
             cell->codepoint = U'▆';
-        if (takes_bars && (cell->style.foreground == COLOUR_BLACK || cell->style.foreground == COLOUR_DIM ||
-                           cell->style.foreground == COLOUR_COUNTER))
-            cell->style = STYLE_SELECTED;
-        else if (takes_bars || cell->style.background == COLOUR_DEFAULT)
-            cell->style.background = (uint8_t)background;
+        if (is_bar || cell->style.foreground == COLOUR_DIM)
+            cell->style.foreground = COLOUR_WHITE;
+        cell->style.background = (uint8_t)background;
     }
 }
 
@@ -79,17 +78,20 @@ static void draw_cursor(const struct timeline *timeline, struct area label, stru
 
     draw_restyle(label, has_focus ? STYLE_SELECTED : STYLE_BAR);
     if (item->has_time && item->kind != LINK_RANGE)
-        tint(cells_of_item(timeline, cells), COLOUR_SELECTED, true);
+        tint(cells_of_item(timeline, cells), COLOUR_SELECTED);
     if (x < 0 || x >= cells.width)
         return;
 
-    const struct cell *cell = canvas_cell(cells.canvas, cells.x + x, cells.y);
+    struct cell *cell = canvas_cell(cells.canvas, cells.x + x, cells.y);
 
-    if (cell->codepoint == ' ' || cell->codepoint == U'·')
-        draw_glyph(cells, x, 0,
-                   STYLE(cell->style.background ? COLOUR_WHITE : COLOUR_ACCENT, cell->style.background,
-                         EMPHASIS_BOLD),
-                   U'┃');
+    if (cell->codepoint == U'█')
+        draw_glyph(cells, x, 0, STYLE(COLOUR_BLACK, cell->style.foreground, 0), U'┃');
+    else if (cell->codepoint == ' ' || cell->codepoint == U'·' || cell->codepoint == U'▏')
+        draw_glyph(cells, x, 0, cell->style.background != COLOUR_DEFAULT ? cell->style : STYLE_LINK, U'┃');
+    else if (cell->style.foreground == COLOUR_BLACK || cell->style.foreground == COLOUR_WHITE)
+        cell->style.emphasis ^= EMPHASIS_REVERSE;
+    else
+        cell->style.background = COLOUR_CURSOR;
 }
 
 static void draw_lines(struct timeline *timeline, struct area area, bool has_focus)
@@ -108,7 +110,7 @@ static void draw_lines(struct timeline *timeline, struct area area, bool has_foc
         draw_label(timeline, label, line, (size_t)y == timeline->fixed_lines);
         paint_line(timeline, cells, line);
         if (place >= first_in_range && place <= last_in_range)
-            tint(cells_of_item(timeline, cells), COLOUR_RANGE, false);
+            tint(cells_of_item(timeline, cells), COLOUR_RANGE);
         if (place == timeline->scroll.cursor)
             draw_cursor(timeline, label, cells, has_focus);
         for (size_t i = 0; i < timeline->marks.count; i++)

@@ -69,16 +69,24 @@ void range_gather(struct timeline *timeline)
     timeline->selection->track_ids = buffer_text(&timeline->range_tracks);
 }
 
+static int64_t thread_at_cursor(const struct timeline *timeline)
+{
+    const struct band band = band_of_line(timeline, timeline_line(timeline));
+
+    if (band.kind == BAND_STATES)
+        return band.key;
+    return timeline_node(timeline)->kind == NODE_THREAD ? timeline_node(timeline)->id : -1;
+}
+
 /* The range takes in the whole of the cursor's cell. */
 void range_extend(struct timeline *timeline)
 {
     const struct viewport *view = &timeline->view;
-    const struct node *node = timeline_node(timeline);
     const int cell = viewport_cursor_cell(view);
     const int64_t from = MIN_OF(timeline->selection->anchor, viewport_time_of(view, cell));
     const int64_t to = MAX_OF(timeline->selection->anchor, viewport_time_of(view, cell + 1));
 
-    app_pick(timeline->app, LINK_AT(LINK_RANGE, node->kind == NODE_THREAD ? node->id : -1, from, to - from));
+    app_pick(timeline->app, LINK_AT(LINK_RANGE, thread_at_cursor(timeline), from, to - from));
     range_gather(timeline);
 }
 

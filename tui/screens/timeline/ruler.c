@@ -4,7 +4,7 @@
 #include "tui/screens/timeline/state.h"
 
 enum {
-    TICK_CELLS = 13,
+    TICK_CELLS = 10,
     SHORTEST_ABSOLUTE_TICK = 10 * NS_PER_MS
 };
 
@@ -58,25 +58,41 @@ static int64_t tick_interval(int64_t step)
 }
 
 /* Close up, whole times are long and look alike, so those after the first count from it. */
+static void write_tick(struct buffer *out, int64_t tick, int64_t first, int64_t interval)
+{
+    enum { MOST_TICKS_AS_DURATIONS = 100 };
+
+    out->size = 0;
+    if (interval < SHORTEST_ABSOLUTE_TICK && first / interval < MOST_TICKS_AS_DURATIONS)
+        buffer_add_text(out, tick == 0 ? "0" : format_duration(tick).text);
+    else if (interval < SHORTEST_ABSOLUTE_TICK && tick > first)
+        buffer_printf(out, "+%s", format_duration(tick - first).text);
+    else
+        buffer_add_text(out, format_time(tick, interval).text);
+}
+
 static void draw_ticks(const struct timeline *timeline, struct area area)
 {
     const struct viewport *view = &timeline->view;
     const int64_t interval = tick_interval(viewport_step(view));
     const int64_t from = timeline->selection->from - view->trace_start;
     const int64_t first = time_multiply(from / interval + (from % interval > 0), interval);
+    struct buffer text = {0};
+    int free_from = 0;
 
     for (int64_t tick = first; tick < INT64_MAX; tick = time_add(tick, interval)) {
         const int x = viewport_cell_of(view, time_add(view->trace_start, tick));
-        const bool is_relative = tick > first && interval < SHORTEST_ABSOLUTE_TICK;
-        const struct formatted text =
-            is_relative ? format_duration(tick - first) : format_time(tick, interval);
 
         if (x >= area.width)
-            return;
+            break;
+        if (x < free_from)
+            continue;
+        write_tick(&text, tick, first, interval);
         draw_glyph(area, x, 0, STYLE_DIM, U'│');
-        if (x + 1 + is_relative + (int)strlen(text.text) <= area.width)
-            draw_format(area, x + 1, 0, STYLE_DIM, "%s%s", is_relative ? "+" : "", text.text);
+        if (x + 1 + (int)text.size <= area.width)
+            free_from = draw_bytes(area, x + 1, 0, STYLE_DIM, buffer_bytes(&text));
     }
+    buffer_free(&text);
 }
 
 static void draw_ruler(const struct timeline *timeline, struct area line)
@@ -93,6 +109,8 @@ static void draw_ruler(const struct timeline *timeline, struct area line)
         draw_restyle(area_part(cells, x, 0, 1, 1), STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_REVERSE));
     else
         draw_glyph(cells, x, 0, STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_BOLD), U'▼');
+    if (timeline->selection->item.kind == LINK_RANGE)
+        draw_restyle(cells_of_item(timeline, cells), STYLE(COLOUR_WHITE, COLOUR_RANGE, 0));
 }
 
 static void draw_distance(const struct timeline *timeline, struct area area, int64_t from, int64_t to)

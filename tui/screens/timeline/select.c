@@ -252,7 +252,7 @@ void timeline_enter(void *state)
     if (item.kind == LINK_TIME && node->kind == NODE_KEPT &&
         (size_t)item.id < timeline->kept.items[node->id].spans.count)
         app_go(timeline->app, timeline->kept.items[node->id].spans.items[item.id].link);
-    else if (!item.has_time && node_can_fold(node))
+    else if ((!item.has_time || node->kind == NODE_PROCESS) && item.kind != LINK_RANGE && node_can_fold(node))
         arrange_fold(timeline);
     else if (item.kind == LINK_SCHED)
         app_go(timeline->app, present_state(timeline));

@@ -119,6 +119,8 @@ int draw_heading(struct timeline *timeline, struct area area);
 
 /* draw.c */
 void timeline_draw(void *state, struct area area, bool has_focus);
+/* The part of a line's cells that the selection covers. */
+struct area cells_of_item(const struct timeline *timeline, struct area area);
 /* The place among the tree's lines of what is drawn on line `y` of `lines_area`. It may be past the last. */
 size_t timeline_place_at(const struct timeline *timeline, int y);
 

@@ -259,6 +259,28 @@ static bool is_not_extending(const void *state)
     return !is_extending(state);
 }
 
+static bool has_timed_item(const void *state)
+{
+    return ((const struct timeline *)state)->selection->item.has_time;
+}
+
+static bool is_on_events(const void *state)
+{
+    const struct timeline *timeline = state;
+
+    return band_of_line(timeline, timeline_line(timeline)).kind > BAND_LOAD;
+}
+
+static bool has_fold_at_hand(const void *state)
+{
+    return !has_timed_item(state) && node_can_fold(timeline_node(state));
+}
+
+static bool has_thread_or_time(const void *state)
+{
+    return has_timed_item(state) || timeline_node(state)->kind == NODE_THREAD;
+}
+
 static const struct action actions[] = {
     {{"v"},
      "end range",
@@ -276,18 +298,18 @@ static const struct action actions[] = {
      "Move the time cursor ten cells right",
      .run_with = move_cursor,
      STRIDE_CELLS},
-    {{","}, "step", "Select the previous event on the row", .run_with = timeline_step, -1},
-    {{"."}, "step", "Select the next event on the row", .run_with = timeline_step, 1},
-    {{"f"}, "fit", "Fit the selection to the screen", .run = fit},
+    {{","}, "step", "Select the previous event on the row", .run_with = timeline_step, -1, .is_timely = is_on_events},
+    {{"."}, "step", "Select the next event on the row", .run_with = timeline_step, 1, .is_timely = is_on_events},
+    {{"f"}, "fit", "Fit the selection to the screen", .run = fit, .is_timely = has_timed_item},
     {{"/"}, "search", "Search names, ids and arg values", .run = finder_open},
     {{"n"}, NULL, "Go to the next match", .run_with = finder_next, 1},
     {{"N"}, NULL, "Go to the previous match", .run_with = finder_next, -1},
     {{"t"}, NULL, "Go to a time", .run = ask_time},
-    {{"y"}, "why", "Explain why the selection took so long", .run = ask_why},
-    {{"Space"}, "fold", "Fold or unfold the row; on a stack's last line, its depths", .run = arrange_fold},
+    {{"y"}, "why", "Explain why the selection took so long", .run = ask_why, .is_timely = has_thread_or_time},
+    {{"Space"}, "fold", "Fold or unfold the row; on a stack's last line, its depths", .run = arrange_fold, .is_timely = has_fold_at_hand},
     {{"E"}, NULL, "Unfold or fold all rows", .run = arrange_fold_all},
     {{"Enter"}, NULL, "Unfold, go from a CPU to its thread, or enter the pane", .run = timeline_enter},
-    {{"["}, "waker", "Go to the waker, or to the flow's source", .run_with = timeline_follow, -1},
+    {{"["}, "waker", "Go to the waker, or to the flow's source", .run_with = timeline_follow, -1, .is_timely = has_timed_item},
     {{"]"}, NULL, "Go to the thread woken, or to the flow's target", .run_with = timeline_follow, 1},
     {{"v"},
      "range",
