@@ -62,7 +62,8 @@ static void help_starts_with_the_keys_at_hand_and_scrolls(void **state)
 
     assert_screen_contains(screen, "Space fold");
     screen_keys(screen, "jl");
-    assert_string_equal(screen_line(screen, 23), " w/s zoom  a/d pan  ,/. step  f fit  / search  y why  : SQL  ? help  q quit");
+    assert_string_equal(screen_line(screen, 23),
+                        " w/s zoom  a/d pan  ,/. step  f fit  / search  y why  : SQL  ? help  q quit");
     screen_keys(screen, "?");
     assert_screen_contains(screen, "w + =              Zoom in at the cursor");
     screen_keys(screen, "<Space>");
@@ -189,7 +190,8 @@ static void keys_typed_ahead_act_in_order(void **state)
 
 static void a_warning_is_shown_at_once_and_counted(void **state)
 {
-    struct screen *screen = open_sample(state, "[{'ph':'X','ts':1,'dur':5,'name':'a'},{'ph':'X','ts':", 120, 24);
+    struct screen *screen =
+        open_sample(state, "[{'ph':'X','ts':1,'dur':5,'name':'a'},{'ph':'X','ts':", 120, 24);
 
     assert_contains(screen_line(screen, 0), "1 warning ");
     assert_contains(screen_line(screen, 23), "(2 tells more)");

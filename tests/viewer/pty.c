@@ -11,7 +11,11 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
-enum { GIVE_UP_MS = 30000, QUIET_MS = 500, EXIT_NOT_RUN = 127 };
+enum {
+    GIVE_UP_MS = 30000,
+    QUIET_MS = 500,
+    EXIT_NOT_RUN = 127
+};
 
 static void report(int fd, int number)
 {
@@ -65,7 +69,9 @@ static _Noreturn void run_shell(const struct pty *pty, int reports, const char *
 /* False if nothing came in time. */
 static bool read_output(struct pty *pty, int timeout_ms)
 {
-    enum { READ_SIZE = 4096 };
+    enum {
+        READ_SIZE = 4096
+    };
 
     if (poll(&(struct pollfd){.fd = pty->master, .events = POLLIN}, 1, timeout_ms) <= 0)
         return false;

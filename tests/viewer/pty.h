@@ -14,7 +14,8 @@ struct pty {
     struct buffer output; /* since the last pty_type() or pty_forget() */
 };
 
-/* `line` is for sh, and should exec "$TRACETTY". The terminal is a UTF-8 xterm-256color unless it says not. */
+/* `line` is for sh, and should exec "$TRACETTY". The terminal is a UTF-8 xterm-256color unless it says not.
+ */
 void pty_start(struct pty *pty, const char *line, int width, int height);
 /* Kills whatever is left. */
 void pty_end(struct pty *pty);

@@ -113,7 +113,9 @@ static void suspending_gives_the_terminal_back_until_it_goes_on(void **state)
 static void a_dropped_connection_ends_it_even_in_a_query(void **state)
 {
     start(*state, VIEWER);
-    assert_keys_show(*state, ":with recursive n(i) as (select 1 union all select i from n) select count(*) from n\r", "Working");
+    assert_keys_show(*state,
+                     ":with recursive n(i) as (select 1 union all select i from n) select count(*) from n\r",
+                     "Working");
     pty_hang_up(*state);
     assert_true(WIFSIGNALED(pty_status(*state)));
 }
@@ -154,7 +156,8 @@ static void glyphs_and_colours_are_those_that_the_terminal_has(void **state)
 static void escape_sequences_in_a_trace_never_reach_the_terminal(void **state)
 {
     const char *const path = scratch_write(
-        "names.json", BYTES_LITERAL("[{\"ph\":\"X\",\"ts\":0,\"dur\":9,\"name\":\"a\\u001b]0;b\\u0007\\u009b1m\"}]"));
+        "names.json",
+        BYTES_LITERAL("[{\"ph\":\"X\",\"ts\":0,\"dur\":9,\"name\":\"a\\u001b]0;b\\u0007\\u009b1m\"}]"));
     char *line = memory_printf("exec \"$TRACETTY\" %s", path);
 
     assert_contains(start(*state, line), "a␛]0;b␇�1m");
@@ -215,7 +218,19 @@ static void idle_it_draws_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-@TESTS@
+        cmocka_unit_test(a_search_and_a_query_then_quit),
+        cmocka_unit_test(keys_come_from_the_terminal_when_the_trace_is_piped),
+        cmocka_unit_test(the_screen_follows_the_window_whatever_the_environment_says),
+        cmocka_unit_test(any_signal_that_ends_it_gives_the_terminal_back),
+        cmocka_unit_test(suspending_gives_the_terminal_back_until_it_goes_on),
+        cmocka_unit_test(a_dropped_connection_ends_it_even_in_a_query),
+        cmocka_unit_test(an_unknown_terminal_works_and_a_dumb_one_is_refused),
+        cmocka_unit_test(glyphs_and_colours_are_those_that_the_terminal_has),
+        cmocka_unit_test(escape_sequences_in_a_trace_never_reach_the_terminal),
+        cmocka_unit_test(the_mouse_pastes_and_the_clipboard_are_spoken),
+        cmocka_unit_test(a_key_sends_little),
+        cmocka_unit_test(held_keys_make_one_frame),
+        cmocka_unit_test(idle_it_draws_nothing),
     };
 
     return cmocka_run_group_tests(tests, new_pty, free_pty);

@@ -3,7 +3,9 @@
 #include "tui/app/manual.h"
 #include "tui/commands/view/views.h"
 
-enum { KEYS_IN_A_RUN = 2500 };
+enum {
+    KEYS_IN_A_RUN = 2500
+};
 
 /* Times at both ends of what a trace may hold, and a slice that never ends. */
 static const char extreme_sample[] =
@@ -28,7 +30,12 @@ static const char *random_binding(uint64_t *seed)
 static void act(struct screen *screen, uint64_t *seed)
 {
     static const char *const phrases[] = {
-        "<Esc><Esc><Esc>1", "<Esc><Esc><Esc>1", "<Esc><Esc><Esc>1/a<Enter>", "<Esc><Esc><Esc>1/d<Enter>", "wwwwwwww", "解",
+        "<Esc><Esc><Esc>1",
+        "<Esc><Esc><Esc>1",
+        "<Esc><Esc><Esc>1/a<Enter>",
+        "<Esc><Esc><Esc>1/d<Enter>",
+        "wwwwwwww",
+        "解",
         "<Esc><Esc><Esc>:<Ctrl-U>select * from slice limit 9<Enter>",
     };
     const struct canvas *canvas = screen_canvas(screen);
@@ -38,11 +45,13 @@ static void act(struct screen *screen, uint64_t *seed)
     if (choice < 3) {
         screen_resize(screen, 30 + (int)random_below(seed, 130), 6 + (int)random_below(seed, 40));
     } else if (choice < 15) {
-        screen_mouse(screen, KEYCODE_CLICK + random_below(seed, 5), (int)random_below(seed, (uint64_t)canvas->width + 2) - 1,
+        screen_mouse(screen, KEYCODE_CLICK + random_below(seed, 5),
+                     (int)random_below(seed, (uint64_t)canvas->width + 2) - 1,
                      (int)random_below(seed, (uint64_t)canvas->height + 2) - 1);
     } else if (choice < 19) {
         screen_keys(screen, phrases[random_below(seed, COUNT_OF(phrases))]);
-    } else if (key_named(text_of(random_binding(seed)), &key) && key.code != 'q' && key.code != KEYCODE_CTRL('C')) {
+    } else if (key_named(text_of(random_binding(seed)), &key) && key.code != 'q' &&
+               key.code != KEYCODE_CTRL('C')) {
         screen_press(screen, key);
     }
 }
@@ -55,8 +64,10 @@ static void assert_sound(struct screen *screen)
     assert_false(screen_has_quit(screen));
     assert_true(selection->from <= selection->cursor && selection->cursor < selection->to);
     assert_true(selection->item.dur >= 0);
-    for (const struct cell *cell = canvas->cells; cell < canvas->cells + canvas->width * canvas->height; cell++) {
-        if (cell->codepoint != 0 && (cell->codepoint < ' ' || (cell->codepoint >= 0x7F && cell->codepoint < 0xA0)))
+    for (const struct cell *cell = canvas->cells; cell < canvas->cells + canvas->width * canvas->height;
+         cell++) {
+        if (cell->codepoint != 0 &&
+            (cell->codepoint < ' ' || (cell->codepoint >= 0x7F && cell->codepoint < 0xA0)))
             fail_msg("a control character was drawn:\n%s", screen_text(screen));
     }
 }
@@ -68,7 +79,8 @@ static void steer_clear_of_files(struct screen *screen)
     if (screen_find(screen, "too small", NULL, NULL))
         screen_resize(screen, 40, 10);
     if (text_contains(text_of(screen_line(screen, screen_canvas(screen)->height - 1)), text_of("save")) &&
-        screen_canvas(screen)->has_caret && screen_canvas(screen)->caret_y == screen_canvas(screen)->height - 1)
+        screen_canvas(screen)->has_caret &&
+        screen_canvas(screen)->caret_y == screen_canvas(screen)->height - 1)
         screen_keys(screen, "<Esc>");
 }
 

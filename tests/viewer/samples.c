@@ -5,9 +5,9 @@
 #define BATCH(time) "batch-5 (5) [001] .... 100." time ": "
 #define KWORKER(time) "kworker/0:1-3 (3) [000] .... 100." time ": "
 #define IDLE(cpu, time) "<idle>-0 (-----) [00" cpu "] .... 100." time ": "
-#define SWITCH(from, from_id, state, to, to_id) \
-    "sched_switch: prev_comm=" from " prev_pid=" from_id " prev_prio=120 prev_state=" state " ==> next_comm=" to \
-    " next_pid=" to_id " next_prio=120\n"
+#define SWITCH(from, from_id, state, to, to_id)                                             \
+    "sched_switch: prev_comm=" from " prev_pid=" from_id " prev_prio=120 prev_state=" state \
+    " ==> next_comm=" to " next_pid=" to_id " next_prio=120\n"
 #define WAKE(name, id) "sched_waking: comm=" name " pid=" id " prio=120 target_cpu=000\n"
 #define MARK(text) "tracing_mark_write: " text "\n"
 

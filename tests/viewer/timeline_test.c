@@ -163,7 +163,8 @@ static void enter_goes_from_a_cpu_to_the_thread_that_ran(void **state)
 
 static void a_typed_time_may_be_on_either_clock(void **state)
 {
-    static const char *const ways[] = {"t2.5ms<Enter>", "t100.0025<Enter>", "t100002500000<Enter>", "t0.0025<Enter>"};
+    static const char *const ways[] = {"t2.5ms<Enter>", "t100.0025<Enter>", "t100002500000<Enter>",
+                                       "t0.0025<Enter>"};
     struct screen *screen = open_sample(state, kernel_sample, 80, 24);
 
     for (size_t i = 0; i < COUNT_OF(ways); i++) {

@@ -120,13 +120,20 @@ static void pinned_rows_stay_while_the_rest_scroll(void **state)
 
 static void a_result_becomes_a_row_with_links(void **state)
 {
-#define SPAN(start_us, dur, name, slice) \
-    {DATUM_INTEGER, .integer = 100000000000 + (start_us) * INT64_C(1000)}, {DATUM_INTEGER, .integer = dur}, \
-    {DATUM_TEXT, sizeof(name) - 1, .text = name}, {DATUM_INTEGER, .integer = slice}
-    struct rows rows = {
-        4, 4, (const char *const[]){"ts", "dur", "name", "slice_id"},
-        (const struct datum[]){SPAN(6000, -1, "open", 999), SPAN(2000, 2000000, "inner", 1), SPAN(1000, 4000000, "outer", 0),
-                               {DATUM_NULL}, {DATUM_NULL}, {DATUM_NULL}, {DATUM_NULL}}};
+#define SPAN(start_us, dur, name, slice)                                                                  \
+    {DATUM_INTEGER, .integer = 100000000000 + (start_us)*INT64_C(1000)}, {DATUM_INTEGER, .integer = dur}, \
+        {DATUM_TEXT, sizeof(name) - 1, .text = name},                                                     \
+    {                                                                                                     \
+        DATUM_INTEGER, .integer = slice                                                                   \
+    }
+    struct rows rows = {4, 4, (const char *const[]){"ts", "dur", "name", "slice_id"},
+                        (const struct datum[]){SPAN(6000, -1, "open", 999),
+                                               SPAN(2000, 2000000, "inner", 1),
+                                               SPAN(1000, 4000000, "outer", 0),
+                                               {DATUM_NULL},
+                                               {DATUM_NULL},
+                                               {DATUM_NULL},
+                                               {DATUM_NULL}}};
     struct screen *screen = open_sample(state, kernel_sample, 80, 24);
 
     app_add_row(screen_app(screen), "mine", &rows);

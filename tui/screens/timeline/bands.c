@@ -9,12 +9,14 @@ static struct band band_of_group(int64_t group)
     return (struct band){BAND_NONE, "", 0, 0};
 }
 
-/* Where one thread did all the work, its states say more than the load does. Threads come first, in any order. */
+/* Where one thread did all the work, its states say more than the load does. Threads come first, in any
+ * order. */
 static struct band band_of_process(const struct tree *tree, const struct node *node)
 {
     const struct node *first = node->first_child != NO_NODE ? tree_node(tree, node->first_child) : NULL;
-    const bool is_alone = first && first->has_states &&
-                          (first->next_sibling == NO_NODE || tree_node(tree, first->next_sibling)->kind != NODE_THREAD);
+    const bool is_alone =
+        first && first->has_states &&
+        (first->next_sibling == NO_NODE || tree_node(tree, first->next_sibling)->kind != NODE_THREAD);
 
     if (is_alone && !tree_is_open(tree, node))
         return (struct band){BAND_STATES, "state", first->id, 0};

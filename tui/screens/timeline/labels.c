@@ -42,7 +42,8 @@ static void draw_name(const struct timeline *timeline, struct area area, const s
 {
     const int width = (int)text_width(text_of(number));
     const bool has_room =
-        width > 0 && area.width - width > MIN_OF((int)strlen(short_name(node)), node->kind == NODE_GROUP ? area.width : SHORTEST_NAME);
+        width > 0 && area.width - width > MIN_OF((int)strlen(short_name(node)),
+                                                 node->kind == NODE_GROUP ? area.width : SHORTEST_NAME);
     const int end = draw_text(area_part(area, 0, 0, area.width - (has_room ? width + 1 : 0), 1), 0, 0,
                               style_of_name(timeline, node), short_name(node));
 

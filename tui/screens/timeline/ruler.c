@@ -60,7 +60,9 @@ static int64_t tick_interval(int64_t step)
 /* Close up, whole times are long and look alike, so those after the first count from it. */
 static void write_tick(struct buffer *out, int64_t tick, int64_t first, int64_t interval)
 {
-    enum { MOST_TICKS_AS_DURATIONS = 100 };
+    enum {
+        MOST_TICKS_AS_DURATIONS = 100
+    };
 
     out->size = 0;
     if (interval < SHORTEST_ABSOLUTE_TICK && first / interval < MOST_TICKS_AS_DURATIONS)
