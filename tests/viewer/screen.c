@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <stdio.h>
 
+#include "sql/database.h"
 #include "tests/support/query.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
@@ -12,6 +13,7 @@
 /* A terminal in memory. */
 struct screen {
     struct trace *trace;
+    struct database *database;
     struct app *app;
     int width, height;
     VECTOR(struct key) keys;
@@ -83,8 +85,9 @@ struct screen *screen_open(struct trace *trace, int width, int height)
     /* Unless the test has chosen a scratch folder of its own. */
     if (!bytes_start_with(text_of(getenv("XDG_STATE_HOME")), text_of(scratch_path(""))))
         setenv("XDG_STATE_HOME", scratch_path("state"), true);
-    *screen = (struct screen){.trace = trace, .width = width, .height = height};
-    screen->app = app_open((struct app_setup){trace, "test", all_views, &fake_host, screen}, &err);
+    *screen = (struct screen){
+        .trace = trace, .database = database_open(trace, &err), .width = width, .height = height};
+    screen->app = app_open((struct app_setup){screen->database, "test", all_views, &fake_host, screen}, &err);
     assert_string_equal(err.message, "");
     settle(screen);
     return screen;
@@ -103,6 +106,7 @@ struct screen *screen_open_text(const char *content, int width, int height)
 void screen_close(struct screen *screen)
 {
     app_close(screen->app);
+    database_close(screen->database);
     trace_free(screen->trace);
     vector_free(&screen->keys);
     buffer_free(&screen->text);

@@ -13,7 +13,7 @@ struct app *app_open(struct app_setup setup, struct error *err)
 {
     struct app *app = memory_zeroed(1, sizeof *app);
 
-    if (!queries_open(&app->queries, setup.trace, err)) {
+    if (!queries_open(&app->queries, setup.database, err)) {
         free(app);
         return NULL;
     }
@@ -87,12 +87,12 @@ struct selection *app_edit_selection(struct app *app)
 
 int64_t app_trace_start(const struct app *app)
 {
-    return app->setup.trace->start_ts;
+    return database_trace(app->setup.database)->start_ts;
 }
 
 int64_t app_trace_end(const struct app *app)
 {
-    return app->setup.trace->end_ts;
+    return database_trace(app->setup.database)->end_ts;
 }
 
 void app_remember(struct app *app)

@@ -26,7 +26,7 @@ struct job {
 struct lane {
     struct database *parent;
     const struct doorbell *bell;
-    bool keeps_statements, has_thread;
+    bool is_users, has_thread;
     pthread_t thread;
     /* The worker's. */
     struct string_pool kept_texts;
@@ -206,8 +206,7 @@ static enum query_state run_job(struct lane *lane, struct job *job)
     if (!lane->database && !open_database(lane, &job->error))
         return QUERY_FAILED;
     database_resume(lane->database);
-    if (!job->is_cancelled &&
-        (lane->keeps_statements ? run_kept_statement(lane, job) : run_script(lane, job)))
+    if (!job->is_cancelled && (lane->is_users ? run_script(lane, job) : run_kept_statement(lane, job)))
         return QUERY_DONE;
     return job->is_cancelled ? QUERY_CANCELLED : QUERY_FAILED;
 }
@@ -241,13 +240,14 @@ static void *work(void *context)
     return NULL;
 }
 
-struct lane *lane_new(struct database *parent, const struct doorbell *bell, bool keeps_statements)
+struct lane *lane_new(struct database *parent, const struct doorbell *bell, bool is_users)
 {
     struct lane *lane = memory_zeroed(1, sizeof *lane);
 
     lane->parent = parent;
+    lane->database = is_users ? parent : NULL;
     lane->bell = bell;
-    lane->keeps_statements = keeps_statements;
+    lane->is_users = is_users;
     pthread_mutex_init(&lane->lock, NULL);
     pthread_cond_init(&lane->has_work, NULL);
     return lane;
@@ -261,7 +261,8 @@ void lane_free(struct lane *lane)
     pthread_mutex_unlock(&lane->lock);
     if (lane->has_thread)
         pthread_join(lane->thread, NULL);
-    database_close(lane->database);
+    if (!lane->is_users)
+        database_close(lane->database);
     pthread_cond_destroy(&lane->has_work);
     pthread_mutex_destroy(&lane->lock);
     free(lane);

@@ -21,9 +21,10 @@ struct job_output {
     const struct error *error;
 };
 
-/* The thread starts with the first job, and opens a sibling of `parent`. `bell` rings when a job ends. With
- * `keeps_statements`, a job is one statement, which stays prepared for the next job with the same text. */
-struct lane *lane_new(struct database *parent, const struct doorbell *bell, bool keeps_statements);
+/* The thread starts with the first job, and `bell` rings when a job ends. The user's lane runs scripts on
+ * `parent` itself. Any other opens a sibling of it, and a job there is one statement, which stays prepared
+ * for the next job with the same text. */
+struct lane *lane_new(struct database *parent, const struct doorbell *bell, bool is_users);
 /* Every job must have been released. */
 void lane_free(struct lane *lane);
 

@@ -4,7 +4,6 @@
 #include "tui/app/lane.h"
 
 struct queries {
-    struct database *database; /* holds what the lanes share */
     struct lane *lanes[LANE_COUNT];
     struct doorbell bell;
     VECTOR(struct query *) all;
@@ -16,7 +15,7 @@ struct query_activity {
     int64_t youngest, oldest;
 };
 
-bool queries_open(struct queries *queries, const struct trace *trace, struct error *err);
+bool queries_open(struct queries *queries, struct database *database, struct error *err);
 void queries_close(struct queries *queries);
 
 /* Takes in the rows that have arrived. Returns the error of one of our own statements that has just

@@ -26,17 +26,12 @@ int64_t clock_now(void)
     return (int64_t)now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
-bool queries_open(struct queries *queries, const struct trace *trace, struct error *err)
+bool queries_open(struct queries *queries, struct database *database, struct error *err)
 {
     if (!doorbell_open(&queries->bell))
         return fail_with(err, ERROR_IO, "cannot make a pipe: %s", strerror(errno));
-    queries->database = database_open(trace, err);
-    if (!queries->database) {
-        doorbell_close(&queries->bell);
-        return false;
-    }
     for (int lane = 0; lane < LANE_COUNT; lane++)
-        queries->lanes[lane] = lane_new(queries->database, &queries->bell, lane != LANE_USER);
+        queries->lanes[lane] = lane_new(database, &queries->bell, lane == LANE_USER);
     return true;
 }
 
@@ -50,7 +45,6 @@ void queries_close(struct queries *queries)
     vector_free(&queries->all);
     for (int lane = 0; lane < LANE_COUNT; lane++)
         lane_free(queries->lanes[lane]);
-    database_close(queries->database);
     doorbell_close(&queries->bell);
 }
 

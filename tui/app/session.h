@@ -3,7 +3,7 @@
 
 #include "tui/app/app.h"
 
-struct trace;
+struct database;
 
 /* What the viewer needs of a terminal; see terminal.h for the contracts. Screen tests supply their own. */
 struct host_ops {
@@ -18,7 +18,7 @@ struct host_ops {
 
 /* Everything here is borrowed for the life of the app. */
 struct app_setup {
-    const struct trace *trace;
+    struct database *database; /* runs the user's SQL; our own runs on its siblings */
     const char *name;
     const struct view_ops *const *views; /* VIEW_COUNT of them */
     const struct host_ops *host_ops;

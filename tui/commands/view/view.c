@@ -3,6 +3,7 @@
 
 #include "tui/app/session.h"
 #include "tui/cli/loading.h"
+#include "tui/commands/query/packages.h"
 #include "tui/commands/summary/summary.h"
 #include "tui/commands/view/views.h"
 #include "tui/terminal/terminal.h"
@@ -53,7 +54,7 @@ static const char *name_of_file(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : slash ? slash + 1 : path;
 }
 
-static bool view(const struct invocation *invocation, const struct trace *trace, struct error *err)
+static bool run_app(const struct invocation *invocation, struct database *database, struct error *err)
 {
     const struct terminal_options options = {
         .ascii = invocation_option(invocation, "ascii") != NULL,
@@ -64,7 +65,7 @@ static bool view(const struct invocation *invocation, const struct trace *trace,
     if (!terminal)
         return false;
 
-    struct app *app = app_open((struct app_setup){trace, name_of_file(invocation->operands.items[0]),
+    struct app *app = app_open((struct app_setup){database, name_of_file(invocation->operands.items[0]),
                                                   all_views, &terminal_host, terminal},
                                err);
 
@@ -77,6 +78,16 @@ static bool view(const struct invocation *invocation, const struct trace *trace,
     if (app)
         app_close(app);
     return app != NULL;
+}
+
+static bool view(const struct invocation *invocation, const struct trace *trace, struct error *err)
+{
+    struct database *database = database_open(trace, err);
+    const bool succeeded = database && invocation_add_sql_packages(invocation, database, err) &&
+                           run_app(invocation, database, err);
+
+    database_close(database);
+    return succeeded;
 }
 
 static bool run(const struct invocation *invocation, struct error *err)
@@ -105,6 +116,7 @@ const struct command view_command = {
         (const struct command_option[]){
             {"ascii", 0, NULL, "Draw with ASCII characters only"},
             {"no-mouse", 0, NULL, "Leave the mouse to the terminal, for selecting text"},
+            SQL_PACKAGE_OPTION,
             {0},
         },
     .examples = (const char *const[]){"tracetty server.pftrace", "ssh host cat trace.dat | tracetty -", NULL},
