@@ -1,9 +1,8 @@
-/* Compressed fields of a packet. Both functions replace the contents of `out`. They give false, leaving what
- * came before in `out`, if the data is damaged, cut off or larger than LIMIT_RECORD_SIZE. */
+/* Compressed fields of a packet. */
 #pragma once
 
-#include "model/buffer.h"
+#include "importers/common/tracefs/decompressor.h"
 
-/* With a zlib or a gzip header. */
-bool decompress_deflate(struct bytes packed, struct buffer *out);
-bool decompress_zstd(struct bytes packed, struct buffer *out);
+/* Replaces the contents of `out`. False, leaving what came before in `out`, if the data is damaged, cut off or
+ * larger than LIMIT_RECORD_SIZE. */
+bool decompress_field(enum compression kind, struct bytes packed, struct buffer *out);

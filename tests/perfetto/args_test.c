@@ -99,15 +99,19 @@ static void a_descriptor_may_be_compressed(void **state)
     struct buffer set = {0};
     struct buffer file = {0};
     uint8_t packed[1024];
-    uLongf size = sizeof packed;
+    z_stream gzip = {.next_out = packed, .avail_out = sizeof packed};
 
     (void)state;
     encode(&set, DEMO_FILE);
-    assert_int_equal(compress(packed, &size, set.data, set.size), Z_OK);
+    gzip.next_in = set.data;
+    gzip.avail_in = (uInt)set.size;
+    deflateInit2(&gzip, 1, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY);
+    assert_int_equal(deflate(&gzip, Z_FINISH), Z_STREAM_END);
+    deflateEnd(&gzip);
     const size_t packet = wire_begin_message(&file, 1);
     const size_t schema = wire_begin_message(&file, 72);
 
-    wire_add_bytes(&file, 2, bytes_of(packed, size));
+    wire_add_bytes(&file, 2, bytes_of(packed, gzip.total_out));
     wire_end_message(&file, schema);
     wire_end_message(&file, packet);
     encode(&file, INSTANT("1000{7:0}") "packet{schema{2:'junk'}}");

@@ -240,7 +240,7 @@ bool schema_add_packet(struct schema *schema, struct bytes encoded)
     bool whole = packet != NULL;
 
     if (whole && packet->has_gzipped_set)
-        whole = decompress_deflate(bytes_of_binary(packet->gzipped_set), &inflated) &&
+        whole = decompress_field(COMPRESSION_ZLIB, bytes_of_binary(packet->gzipped_set), &inflated) &&
                 load_set(&loader, buffer_bytes(&inflated));
     else if (whole)
         whole = load_set(&loader, bytes_of_binary(packet->set));
