@@ -1,5 +1,5 @@
 importers_sources += files(
-  'import.c', 'unpack.c', 'wire.c',
+  'decompressor.c', 'import.c', 'unpack.c', 'wire.c',
   'sorter/merge.c', 'sorter/pipeline.c', 'sorter/stream.c',
   'tracks/flows.c', 'tracks/lanes.c', 'tracks/slices.c', 'tracks/tracks.c',
 )

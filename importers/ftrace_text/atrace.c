@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "importers/common/tracefs/decompressor.h"
+#include "importers/common/decompressor.h"
 #include "importers/common/tracefs/scan.h"
 
 enum {

@@ -2,8 +2,8 @@
  * header. */
 #pragma once
 
+#include "importers/common/decompressor.h"
 #include "importers/common/tracefs/decoder.h"
-#include "importers/common/tracefs/decompressor.h"
 #include "importers/perf/samples.h"
 #include "importers/perf/tasks.h"
 

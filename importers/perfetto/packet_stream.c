@@ -59,7 +59,8 @@ bool packet_stream_expand(struct packet_stream *stream, const struct wire_field 
 {
     if (stream->in_expanded)
         return false;
-    stream->expanded_whole = decompress_field(field->number == PACKET_ZSTD ? COMPRESSION_ZSTD : COMPRESSION_ZLIB, field->bytes, &stream->expanded);
+    stream->expanded_whole = decompress_field(
+        field->number == PACKET_ZSTD ? COMPRESSION_ZSTD : COMPRESSION_ZLIB, field->bytes, &stream->expanded);
     stream->expanded_unread = buffer_bytes(&stream->expanded);
     stream->in_expanded = true;
     return true;

@@ -1,8 +1,8 @@
 /* A trace.dat file being read. */
 #pragma once
 
+#include "importers/common/decompressor.h"
 #include "importers/common/tracefs/decoder.h"
-#include "importers/common/tracefs/decompressor.h"
 #include "importers/common/tracefs/stored_file.h"
 
 /* Where one CPU's pages of one trace buffer lie. */

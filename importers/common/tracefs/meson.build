@@ -1,5 +1,5 @@
 importers_sources += files(
-  'addresses.c', 'decoder.c', 'decompressor.c', 'description.c', 'event_sink.c', 'format.c', 'layout.c', 'printk.c',
+  'addresses.c', 'decoder.c', 'description.c', 'event_sink.c', 'format.c', 'layout.c', 'printk.c',
   'scan.c', 'stored_file.c',
 )
 

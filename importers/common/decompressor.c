@@ -1,11 +1,12 @@
-#include "importers/common/tracefs/decompressor.h"
+#include "importers/common/decompressor.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
 
 enum {
-    STEP_SIZE = 256 * 1024
+    STEP_SIZE = 256 * 1024,
+    ZLIB_OR_GZIP = MAX_WBITS + 32,
 };
 
 struct decompressor {
@@ -19,7 +20,7 @@ struct decompressor *decompressor_new(enum compression kind)
 
     if (kind == COMPRESSION_ZSTD)
         decompressor->zstd = memory_checked(ZSTD_createDCtx());
-    else if (inflateInit(&decompressor->zlib) != Z_OK)
+    else if (inflateInit2(&decompressor->zlib, ZLIB_OR_GZIP) != Z_OK)
         memory_exhausted();
     return decompressor;
 }

@@ -1,10 +1,10 @@
-/* The zlib and zstd streams that kernel tools put inside their files. */
+/* The zlib and zstd streams that recorders put inside their files. */
 #pragma once
 
 #include "model/buffer.h"
 
 enum compression {
-    COMPRESSION_ZLIB,
+    COMPRESSION_ZLIB, /* with a zlib or a gzip header */
     COMPRESSION_ZSTD
 };
 
