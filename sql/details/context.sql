@@ -78,3 +78,7 @@ FROM timeline_cells('cpu', :id, 0, trace_start(), trace_dur() + 1, 1)
 
 -- statement: nothing
 SELECT NULL AS label, NULL AS value, NULL AS link, NULL AS id, NULL AS ts WHERE false
+
+-- statement: warm_up
+-- Asked once. Left to the statements above, the work would start again each time that a move cancelled one.
+SELECT _build_indexes()

@@ -1,9 +1,28 @@
 /* Facts about one slice or one state that take no more than a few searches. */
+#include "sql/tables/index.h"
 #include "sql/triage/functions.h"
 #include "sql/triage/labels.h"
 #include "sql/triage/totals/self_time.h"
 #include "sql/triage/why/wakeup.h"
 #include "sql/triage/why/words.h"
+
+static void call_build_indexes(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    const struct analysis *analysis = analysis_of_function(context);
+    const struct trace *trace = analysis->trace;
+    const struct column *const keys[] = {&trace->slice.track_id, &trace->thread_state.utid, &trace->sched.cpu,
+                                         &trace->flow.slice_in,  &trace->flow.slice_out,    &trace->counter.track_id};
+
+    (void)count, (void)arguments;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        database_index(analysis->database, keys[i]);
+}
+
+const struct sql_function build_indexes_function = {
+    .name = "_build_indexes",
+    .description = "Builds the indexes that look-ups of one slice, state or sample use",
+    .call = call_build_indexes,
+};
 
 static void call_slice_self_dur(sqlite3_context *context, int count, sqlite3_value **arguments)
 {

@@ -8,7 +8,7 @@ const struct sql_package triage_package = {
         (const struct sql_function *const[]){
             &format_duration_function, &format_time_function, &format_count_function,
             &format_percent_function, &quoted_function, &thread_label_function, &process_label_function,
-            &state_name_function, &slice_self_dur_function, &thread_slice_at_function, NULL},
+            &state_name_function, &build_indexes_function, &slice_self_dur_function, &thread_slice_at_function, NULL},
     .table_functions =
         (const struct table_function *const[]){
             &cpu_time_function, &cpu_use_function, &thread_waits_function, &slice_totals_function,

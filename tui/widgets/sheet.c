@@ -38,8 +38,11 @@ static void scroll_to_cursor(struct sheet *sheet)
     const struct sheet_item *item = sheet_selected(sheet);
     const int height = sheet->window.height;
 
-    if (item) {
-        sheet->top = MIN_OF(sheet->top, sheet->cursor == 0 ? 0 : item->y - item->lead);
+    /* What stands above the first item can be reached in no other way, so it comes before the cursor. */
+    if (sheet->cursor == 0) {
+        sheet->top = 0;
+    } else if (item) {
+        sheet->top = MIN_OF(sheet->top, item->y - item->lead);
         sheet->top = MAX_OF(sheet->top, item->y + MIN_OF(item->height, height) - height);
     }
     sheet->top = MAX_OF(MIN_OF(sheet->top, sheet->canvas.height - height), 0);

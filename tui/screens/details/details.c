@@ -18,7 +18,7 @@ enum {
 
 struct details {
     struct app *app;
-    struct query *queries[GROUP_COUNT];
+    struct query *queries[GROUP_COUNT], *warm_up;
     struct link item; /* that the cursor's place belongs to */
     struct folds folds;
     struct sheet columns[GROUP_COUNT];
@@ -38,6 +38,7 @@ static void *open_details(struct app *app)
     details->app = app;
     for (int group = 0; group < GROUP_COUNT; group++)
         details->queries[group] = query_new(app, LANE_PANE);
+    details->warm_up = query_new(app, LANE_PANE);
     return details;
 }
 
@@ -83,6 +84,7 @@ static void ask(struct details *details)
         QUERY_ASK(details->queries[group], statement_for(item.kind, group),
                   BIND_TEXT(":kind", properties_kind_name(item.kind)), BIND_INTEGER(":id", item.id),
                   BIND_INTEGER(":ts", item.ts), BIND_INTEGER(":dur", item.dur));
+    query_ask(details->warm_up, details_context_warm_up_sql, NULL, 0);
 }
 
 static struct properties properties_of(const struct details *details, enum group group)

@@ -136,8 +136,18 @@ static void ask_again(void *state)
     }
 }
 
+/* A key that was typed ahead must find the page as the user would have seen it. */
+static void await_page(struct overview *overview)
+{
+    for (int i = 0; i < SECTION_COUNT; i++)
+        query_wait(overview->queries[i]);
+    paint(overview, overview->sheet.canvas.width);
+}
+
 static struct link selected_link(struct overview *overview)
 {
+    await_page(overview);
+
     const struct sheet_item *item = sheet_selected(&overview->sheet);
 
     if (!item)
@@ -179,6 +189,7 @@ static void move(void *state, enum move move)
     struct overview *overview = state;
     const int direction = move == MOVE_LEFT ? -1 : 1;
 
+    await_page(overview);
     if (move != MOVE_LEFT && move != MOVE_RIGHT) {
         sheet_move(&overview->sheet, move);
         overview->duration_bar = NO_BAR;
@@ -197,6 +208,7 @@ static void change_section(void *state, int direction)
     struct overview *overview = state;
     struct sheet *sheet = &overview->sheet;
 
+    await_page(overview);
     if (!sheet_selected(sheet))
         return;
     do
