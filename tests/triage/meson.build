@@ -1,4 +1,3 @@
-tests += {
-  'triage_totals': files('recording.c', 'totals_test.c'),
-  'triage_why': files('recording.c', 'why_test.c'),
-}
+foreach name : ['details', 'overview', 'summary', 'totals', 'why']
+  tests += {'triage_' + name: files(name + '_test.c', 'recording.c')}
+endforeach

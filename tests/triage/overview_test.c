@@ -1,30 +1,7 @@
 /* The Overview screen, and the pane that explains. */
-#include "tests/support/test.h"
-#include "tests/viewer/screen.h"
+#include "tests/triage/screens.h"
 
 #define TO_OUTLIERS "2<Shift-Tab><Shift-Tab><Shift-Tab>"
-
-static void click_on(struct screen *screen, const char *text)
-{
-    int x = 0;
-    int y = 0;
-
-    assert_true(screen_find(screen, text, &x, &y));
-    screen_mouse(screen, KEYCODE_CLICK, x, y);
-    screen_mouse(screen, KEYCODE_RELEASE, x, y);
-}
-
-static int open_example(void **state)
-{
-    *state = screen_open_example(80, 24);
-    return 0;
-}
-
-static int close_example(void **state)
-{
-    screen_close(*state);
-    return 0;
-}
 
 static void findings_come_first_and_enter_goes_there(void **state)
 {
@@ -183,8 +160,6 @@ static void without_scheduling_y_says_why_that_is_all(void **state)
     assert_screen_contains(screen, "There is no path to show");
     screen_close(screen);
 }
-
-#define ON_EXAMPLE(test) cmocka_unit_test_setup_teardown(test, open_example, close_example)
 
 int main(void)
 {

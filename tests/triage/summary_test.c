@@ -2,6 +2,7 @@
 #include "tests/support/run.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
+#include "tests/system/packets.h"
 #include "tests/triage/recording.h"
 
 #define EXAMPLE "examples/lock-stall.pftrace"
@@ -171,69 +172,38 @@ static void a_storm_of_processes_is_found(void **state)
     trace_free(trace);
 }
 
-static void add_number(struct buffer *out, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7)
-        buffer_add_byte(out, (uint8_t)(number | 0x80));
-    buffer_add_byte(out, (uint8_t)number);
-}
-
-static void add_field(struct buffer *out, uint64_t field, uint64_t number)
-{
-    add_number(out, field << 3);
-    add_number(out, number);
-}
-
-/* Puts what the buffer holds in a field of a new message. */
-static void wrap(struct buffer *message, uint64_t field)
-{
-    struct buffer outer = {0};
-
-    add_number(&outer, field << 3 | 2);
-    add_number(&outer, message->size);
-    buffer_add(&outer, buffer_bytes(message));
-    buffer_free(message);
-    *message = outer;
-}
-
-static void add_frame_event(struct buffer *trace, int64_t ms, uint64_t kind, struct buffer event)
-{
-    enum { PACKET = 1, TIMESTAMP = 8, FRAME_TIMELINE_EVENT = 76 };
-
-    wrap(&event, kind);
-    wrap(&event, FRAME_TIMELINE_EVENT);
-    add_field(&event, TIMESTAMP, (uint64_t)ms * NS_PER_MS);
-    wrap(&event, PACKET);
-    buffer_add(trace, buffer_bytes(&event));
-    buffer_free(&event);
-}
+/* A display frame of process 7 that starts at `n` tenths of a second and takes 40 ms. */
+#define FRAME(n, jank) "8:" #n "00000000 76{2{1:" #n " 2:" #n " 3:7 7:" jank "}}", "8:" #n "40000000 76{5{1:" #n "}}"
+#define NO_JANK "1"
+#define APP_DEADLINE_MISSED "64"
+#define BUFFER_STUFFING "128"
 
 static void janky_frames_are_found(void **state)
 {
-    enum { ACTUAL_DISPLAY_FRAME_START = 2, FRAME_END = 5, COOKIE = 1, TOKEN = 2, PID = 3, JANK_TYPE = 7 };
-    enum { NONE = 1, APP_DEADLINE_MISSED = 64, BUFFER_STUFFING = 128 };
-    static const uint64_t janks[] = {NONE, APP_DEADLINE_MISSED, BUFFER_STUFFING};
-    struct buffer stored = {0};
+    struct trace *trace = LOAD_PACKETS(FRAME(1, NO_JANK), FRAME(2, APP_DEADLINE_MISSED), FRAME(3, BUFFER_STUFFING));
 
     (void)state;
-    for (int i = 0; i < (int)COUNT_OF(janks); i++) {
-        struct buffer start = {0};
-        struct buffer end = {0};
-
-        add_field(&start, COOKIE, i + 1);
-        add_field(&start, TOKEN, i + 1);
-        add_field(&start, PID, 7);
-        add_field(&start, JANK_TYPE, janks[i]);
-        add_frame_event(&stored, 100 + i * 100, ACTUAL_DISPLAY_FRAME_START, start);
-        add_field(&end, COOKIE, i + 1);
-        add_frame_event(&stored, 140 + i * 100, FRAME_END, end);
-    }
-
-    struct trace *trace = test_load(buffer_bytes(&stored));
     assert_query(trace, "SELECT headline, explanation FROM finding",
                  "1 of 3 frames of process 7 was janky.|The longest took 40 ms, at 0.100 s: App Deadline Missed.");
     trace_free(trace);
-    buffer_free(&stored);
+}
+
+static void the_manual_shows_what_is_printed(void **state)
+{
+    struct buffer manual = test_read_file("docs/triage.md");
+    struct run_result why = RUN_TRACETTY("why", EXAMPLE, "--slice", "frame");
+    struct run_result summary = RUN_TRACETTY("summary", EXAMPLE);
+    char *const after_findings = strstr(summary.out, "\n CPU use over time");
+
+    (void)state;
+    assert_non_null(after_findings);
+    *after_findings = '\0';
+    assert_contains(buffer_text(&manual), summary.out);
+    assert_contains(why.out, "journal");
+    assert_contains(buffer_text(&manual), why.out);
+    run_result_free(&why);
+    run_result_free(&summary);
+    buffer_free(&manual);
 }
 
 int main(void)
@@ -248,6 +218,7 @@ int main(void)
         cmocka_unit_test(one_busy_thread_among_idle_cpus_is_found),
         cmocka_unit_test(a_storm_of_processes_is_found),
         cmocka_unit_test(janky_frames_are_found),
+        cmocka_unit_test(the_manual_shows_what_is_printed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
