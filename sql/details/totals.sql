@@ -51,8 +51,9 @@ WHERE t.is_counter AND counter_meaning(t.type, c.max_value) IS NULL
 -- of that name too.
 WITH found AS MATERIALIZED (
   SELECT a.key, a.flat_key, count(*) AS slices, min(a.display_value) AS example, min(s.arg_set_id) AS arg_set_id
-  FROM (SELECT s.arg_set_id FROM slices_between(:from, :to, :track_ids) b CROSS JOIN slice s ON s.id = b.id
-        WHERE s.arg_set_id IS NOT NULL LIMIT 10000) s
+  FROM (SELECT arg_set_id FROM slice
+        WHERE track_id IN (SELECT value FROM json_each(:track_ids)) AND ts < :to AND (dur < 0 OR ts + dur >= :from)
+          AND arg_set_id IS NOT NULL LIMIT 5000) s
   CROSS JOIN args a ON a.arg_set_id = s.arg_set_id
   GROUP BY a.key),
 names AS (

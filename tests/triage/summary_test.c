@@ -75,7 +75,7 @@ static void why_takes_a_name_an_id_or_a_thread(void **state)
     struct run_result whole_life = RUN_TRACETTY("why", EXAMPLE, "--tid", "167");
 
     (void)state;
-    assert_contains(by_name.out, "  11.44 ms   84%  asleep in \"load state\", woken by journal 167\n");
+    assert_contains(by_name.out, "   11.44 ms   84%  asleep in \"load state\", woken by journal 167\n");
     assert_contains(by_name.out, "|- journal 167 blocked (state D) in \"write+fsync\"");
     assert_string_equal(by_id.out, by_name.out);
     assert_contains(by_time.out, "frameapp 152 for 10 ms from 1.870 s");

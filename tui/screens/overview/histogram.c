@@ -22,8 +22,10 @@ static void draw_title(const struct rows *rows, const char *name, size_t selecte
 
     draw_fill(line, STYLE_DIM, U'─');
 
-    const int edge = draw_right(area_part(line, 0, 0, line.width - 2, 1), 0, STYLE_OF(COLOUR_MARK), bucket);
-    draw_format(area_part(line, 0, 0, edge - 1, 1), 2, 0, STYLE_HEADING, " Durations of %s ", name);
+    const struct area room = area_part(line, 0, 0, line.width - (int)strlen(bucket) - 3, 1);
+    const int x = draw_format(room, 2, 0, STYLE_HEADING, " Durations of %s ", name);
+
+    draw_text(line, x + 2, 0, STYLE_OF(COLOUR_MARK), bucket);
     free(bucket);
 }
 

@@ -184,23 +184,32 @@ static size_t step_bar(const struct rows *rows, const char *column, size_t bar, 
     return bar;
 }
 
+static bool has_bars(const void *state)
+{
+    return is_on_chart(state) || is_on_slices(state);
+}
+
+static void change_bar(void *state, int direction)
+{
+    struct overview *overview = state;
+
+    if (is_on_chart(overview)) {
+        overview->time_bar = step_bar(selected_rows(overview), "ts", time_bar(overview), direction);
+        return;
+    }
+    ask_histogram(overview);
+
+    const struct rows *rows = query_wait(overview->histogram);
+    overview->duration_bar = step_bar(rows, "slice_id", duration_bar(overview), direction);
+}
+
 static void move(void *state, enum move move)
 {
     struct overview *overview = state;
-    const int direction = move == MOVE_LEFT ? -1 : 1;
 
     await_page(overview);
-    if (move != MOVE_LEFT && move != MOVE_RIGHT) {
-        sheet_move(&overview->sheet, move);
-        overview->duration_bar = NO_BAR;
-    } else if (is_on_chart(overview)) {
-        overview->time_bar = step_bar(selected_rows(overview), "ts", time_bar(overview), direction);
-    } else if (is_on_slices(overview)) {
-        ask_histogram(overview);
-
-        const struct rows *rows = query_wait(overview->histogram);
-        overview->duration_bar = step_bar(rows, "slice_id", duration_bar(overview), direction);
-    }
+    sheet_move(&overview->sheet, move);
+    overview->duration_bar = NO_BAR;
 }
 
 static void change_section(void *state, int direction)
@@ -246,6 +255,8 @@ static void copy(void *state, struct buffer *out)
 static const struct action actions[] = {
     {{"Enter"}, "go there", "Show this row, or the chart's bar, on the timeline", .run = go_there},
     {{"y"}, "why", "Go there and explain it", .run = explain},
+    {{"h", "Left"}, "bar", "To the chart's bar before", .run_with = change_bar, -1, .applies = has_bars},
+    {{"l", "Right"}, "bar", "To the chart's next bar", .run_with = change_bar, 1, .applies = has_bars},
     {{"Tab"}, "section", "To the next section", .run_with = change_section, 1},
     {{"Shift-Tab"}, NULL, "To the section before", .run_with = change_section, -1},
 };

@@ -65,10 +65,10 @@ static void ask(void *state)
     query_wait(why->answer);
 }
 
-static void paint(struct why *why, int width, bool has_headline)
+static void paint(struct why *why, int width, bool stands_alone)
 {
     sheet_paint(&why->sheet, width, why_tree_paint,
-                &(struct why_tree){query_rows(why->answer), has_headline});
+                &(struct why_tree){query_rows(why->answer), stands_alone});
 }
 
 static void draw_why(void *state, struct area area, bool has_focus)
