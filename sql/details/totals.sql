@@ -10,28 +10,25 @@ SELECT (:cpus != '[]' OR :utids != '[]') AND EXISTS (SELECT 1 FROM sched) AS has
 -- statement: threads
 SELECT thread_label(utid) AS thread, process_label(t.upid) AS process, c.dur AS cpu_dur,
        1.0 * c.dur / (:to - :from) AS share, c.stays, utid
-FROM (SELECT utid, sum(dur) AS dur, sum(stays) AS stays FROM cpu_time(:from, :to)
-      WHERE cpu IN (SELECT value FROM json_each(:cpus)) OR utid IN (SELECT value FROM json_each(:utids))
-      GROUP BY utid) c
-CROSS JOIN thread t USING (utid)
-WHERE NOT ifnull(t.is_idle, 0) ORDER BY cpu_dur DESC, utid
+FROM cpu_time(:from, :to, :cpus, :utids) c CROSS JOIN thread t USING (utid)
+ORDER BY cpu_dur DESC, utid
 
 -- statement: processes
-SELECT ifnull(process_label(t.upid), '(not known)') AS process, sum(c.dur) AS cpu_dur,
-       total(c.dur) / (:to - :from) AS share, count(DISTINCT utid) AS threads, t.upid
-FROM cpu_time(:from, :to) c CROSS JOIN thread t USING (utid)
-WHERE NOT ifnull(t.is_idle, 0)
-  AND (+c.cpu IN (SELECT value FROM json_each(:cpus)) OR +c.utid IN (SELECT value FROM json_each(:utids)))
+SELECT ifnull(process_label(t.upid), '(not known)') AS process, CAST(total(c.dur) AS INTEGER) AS cpu_dur,
+       total(c.dur) / (:to - :from) AS share, count(*) AS threads, t.upid
+FROM cpu_time(:from, :to, :cpus, :utids) c CROSS JOIN thread t USING (utid)
 GROUP BY t.upid ORDER BY cpu_dur DESC, t.upid
 
 -- statement: states
-SELECT thread_label(j.value) AS thread, c.busy AS running_dur, c.runnable AS runnable_dur, c.blocked AS blocked_dur,
-       c.sleeping AS sleeping_dur, j.value AS utid
-FROM json_each(:utids) j CROSS JOIN timeline_cells('state', j.value, 0, :from, max(:to - :from, 1), 1) c
+WITH spent AS MATERIALIZED (
+  SELECT j.value AS utid, c.busy, c.runnable, c.blocked, c.sleeping
+  FROM json_each(:utids) j CROSS JOIN timeline_cells('state', j.value, 0, :from, max(:to - :from, 1), 1) c)
+SELECT thread_label(utid) AS thread, busy AS running_dur, runnable AS runnable_dur, blocked AS blocked_dur,
+       sleeping AS sleeping_dur, utid
+FROM spent
 UNION ALL
-SELECT 'all ' || count(*) || ' threads', sum(c.busy), sum(c.runnable), sum(c.blocked), sum(c.sleeping), NULL
-FROM json_each(:utids) j CROSS JOIN timeline_cells('state', j.value, 0, :from, max(:to - :from, 1), 1) c
-HAVING count(*) > 1
+SELECT 'all ' || format_count(count(*)) || ' threads', total(busy), total(runnable), total(blocked), total(sleeping), NULL
+FROM spent HAVING count(*) > 1
 ORDER BY running_dur DESC, utid
 
 -- statement: slices
@@ -66,8 +63,8 @@ SELECT key, slices, extract_arg(arg_set_id, key) FROM names
 ORDER BY slices DESC, key
 
 -- statement: by_arg
-SELECT extract_arg(s.arg_set_id, :key) AS value, count(*) AS count, sum(b.dur) AS total_dur,
-       sum(b.self_dur) AS self_dur, max(b.dur) AS max_dur, b.id AS slice_id
+SELECT extract_arg(s.arg_set_id, :key) AS value, count(*) AS count, total(b.dur) AS total_dur,
+       total(b.self_dur) AS self_dur, max(b.dur) AS max_dur, b.id AS slice_id
 FROM slices_between(:from, :to, :track_ids) b CROSS JOIN slice s ON s.id = b.id
 WHERE value IS NOT NULL
 GROUP BY 1 ORDER BY total_dur DESC, 1

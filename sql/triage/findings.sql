@@ -46,7 +46,7 @@ CREATE VIEW finding(
   -- The process
   upid) AS
 WITH machine AS MATERIALIZED (
-  SELECT total(busy_dur) / sum(known_dur) AS share, count(*) AS cpus FROM cpu_by_cpu HAVING count(*) > 0),
+  SELECT total(busy_dur) / total(known_dur) AS share, count(*) AS cpus FROM cpu_by_cpu HAVING count(*) > 0),
 busiest AS MATERIALIZED (SELECT * FROM cpu_by_thread ORDER BY cpu_dur DESC LIMIT 1),
 outlier AS MATERIALIZED (SELECT * FROM _notable_outlier),
 found(place, kind, headline, explanation, ts, dur, slice_id, thread_state_id, utid, upid) AS (

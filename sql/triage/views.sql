@@ -76,23 +76,6 @@ SELECT kind, message FROM (
   HAVING count(*) > 0)
 ORDER BY place;
 
--- How busy each CPU was
-CREATE VIEW cpu_by_cpu(
-  -- The CPU
-  cpu,
-  -- The time that threads ran on it
-  busy_dur,
-  -- The time for which the trace says what it did
-  known_dur,
-  -- The first as a fraction of the second
-  share,
-  -- How often it changed threads
-  switches) AS
-SELECT cpu, CAST(total(iif(t.is_idle, 0, dur)) AS INTEGER), CAST(total(dur) AS INTEGER),
-       total(iif(t.is_idle, 0, dur)) / total(dur), sum(stays)
-FROM cpu_time() CROSS JOIN thread t USING (utid)
-GROUP BY cpu;
-
 -- Each thread's time on a CPU
 CREATE VIEW cpu_by_thread(
   utid, tid, thread_name, upid,
@@ -102,10 +85,8 @@ CREATE VIEW cpu_by_thread(
   share,
   -- How often it got a CPU
   switches) AS
-SELECT t.utid, t.tid, t.name, t.upid, CAST(c.dur AS INTEGER), c.dur / (SELECT max(known_dur) FROM cpu_by_cpu), c.stays
-FROM (SELECT utid, total(dur) AS dur, sum(stays) AS stays FROM cpu_time() GROUP BY utid) c
-CROSS JOIN thread t USING (utid)
-WHERE NOT ifnull(t.is_idle, 0);
+SELECT t.utid, t.tid, t.name, t.upid, c.dur, 1.0 * c.dur / (SELECT max(known_dur) FROM cpu_by_cpu), c.stays
+FROM cpu_time() c CROSS JOIN thread t USING (utid);
 
 -- Each process's time on a CPU. Threads whose process is not known are left out
 CREATE VIEW cpu_by_process(

@@ -1,5 +1,6 @@
 /* Slices in a time range and on some tracks: one by one, and by name. */
 #include "sql/triage/functions.h"
+#include "sql/triage/totals/id_list.h"
 #include "sql/triage/totals/self_time.h"
 #include "sql/triage/totals/tally.h"
 
@@ -17,29 +18,13 @@ struct picked {
     int64_t dur[BLOCK_ROWS]; /* within the range; negative for a slice that is not picked */
 };
 
-static bool *read_track_list(struct bytes list, uint32_t tracks)
-{
-    bool *is_wanted = memory_zeroed((size_t)tracks + 1, sizeof *is_wanted);
-
-    for (size_t i = 0; i < list.size; i++) {
-        const size_t start = i;
-        uint64_t id = 0;
-
-        for (; i < list.size && list.data[i] >= '0' && list.data[i] <= '9'; i++)
-            id = MIN_OF(id * 10 + (list.data[i] - '0'), tracks);
-        is_wanted[id] |= i > start && (start == 0 || list.data[start - 1] != '-');
-    }
-    return is_wanted;
-}
-
 static struct picked *picked_new(const struct table_call *call)
 {
     struct picked *picked = memory_zeroed(1, sizeof *picked);
 
     picked->call = call;
     picked->scan = BLOCK_SCAN_OF(&call->trace->slice, range_of_arguments(call->arguments));
-    if (call->arguments[2].type == SQLITE_TEXT)
-        picked->is_wanted = read_track_list(call->arguments[2].text, call->trace->track.rows);
+    picked->is_wanted = id_list_read(call->arguments[2], call->trace->track.rows);
     return picked;
 }
 
