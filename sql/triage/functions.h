@@ -13,8 +13,9 @@ extern const struct sql_function build_indexes_function, slice_self_dur_function
 extern const struct table_function wakeup_function;
 
 /* totals/ */
-extern const struct table_function cpu_time_function, cpu_by_cpu_function, cpu_use_function, thread_waits_function,
-    slice_totals_function, slices_between_function, slice_histogram_function, counter_totals_function;
+extern const struct table_function cpu_time_function, cpu_by_cpu_function, cpu_use_function,
+    thread_waits_function, slice_totals_function, slices_between_function, slice_histogram_function,
+    counter_totals_function;
 
 /* why/tables.c */
 extern const struct table_function why_slice_function, why_thread_function, critical_path_function;

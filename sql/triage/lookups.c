@@ -10,8 +10,9 @@ static void call_build_indexes(sqlite3_context *context, int count, sqlite3_valu
 {
     const struct analysis *analysis = analysis_of_function(context);
     const struct trace *trace = analysis->trace;
-    const struct column *const keys[] = {&trace->slice.track_id, &trace->thread_state.utid, &trace->sched.cpu,
-                                         &trace->flow.slice_in,  &trace->flow.slice_out,    &trace->counter.track_id};
+    const struct column *const keys[] = {&trace->slice.track_id, &trace->thread_state.utid,
+                                         &trace->sched.cpu,      &trace->flow.slice_in,
+                                         &trace->flow.slice_out, &trace->counter.track_id};
 
     (void)count, (void)arguments;
     for (size_t i = 0; i < COUNT_OF(keys); i++)

@@ -14,12 +14,18 @@ static struct screen *open_binder_calls(int width, int height)
     for (int call = 0; call < 2; call++) {
         const int us = 100 + call * 1000;
 
-        record_event(&recording, us, 0, "binder_transaction: transaction=%d dest_node=5 dest_proc=20 dest_thread=20 reply=0 flags=0x10 code=0x1", us);
+        record_event(
+            &recording, us, 0,
+            "binder_transaction: transaction=%d dest_node=5 dest_proc=20 dest_thread=20 reply=0 flags=0x10 code=0x1",
+            us);
         record_switch(&recording, us + 10, 0, call ? "D" : "S", 20);
         if (call)
             record_event(&recording, us + 10, 0, "sched_blocked_reason: pid=10 iowait=1 caller=io_schedule");
         record_event(&recording, us + 20, 0, "binder_transaction_received: transaction=%d", us);
-        record_event(&recording, us + 400, 0, "binder_transaction: transaction=%d dest_node=0 dest_proc=10 dest_thread=10 reply=1 flags=0x0 code=0x0", us + 1);
+        record_event(
+            &recording, us + 400, 0,
+            "binder_transaction: transaction=%d dest_node=0 dest_proc=10 dest_thread=10 reply=1 flags=0x0 code=0x0",
+            us + 1);
         record_wake(&recording, us + 410, 0, 10);
         record_switch(&recording, us + 460, 0, "S", 10);
         record_event(&recording, us + 500, 0, "binder_transaction_received: transaction=%d", us + 1);
@@ -117,8 +123,9 @@ static void a_state_shows_its_waker_latency_and_cpu(void **state)
 
 static void a_process_lists_its_open_files(void **state)
 {
-    struct screen *screen = screen_open(
-        LOAD_PACKETS("8:10 2{1{1:50 2:1 3:'server' 3:'--quiet' 5:33}}", "8:20 9{1{1:50 2:4 15{1:3 2:'/var/log/server.log'}}}"), 80, 24);
+    struct screen *screen = screen_open(LOAD_PACKETS("8:10 2{1{1:50 2:1 3:'server' 3:'--quiet' 5:33}}",
+                                                     "8:20 9{1{1:50 2:4 15{1:3 2:'/var/log/server.log'}}}"),
+                                        80, 24);
 
     (void)state;
     screen_keys(screen, "/server<Enter>");

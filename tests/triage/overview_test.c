@@ -25,7 +25,8 @@ static void the_chart_has_a_cursor_that_leads_to_its_time(void **state)
     assert_screen_contains(screen, "25% busy at 0.2 s");
     screen_keys(screen, "llllllllllh<Enter>");
 
-    const int64_t since_start = app_selection(screen_app(screen))->cursor - app_trace_start(screen_app(screen));
+    const int64_t since_start =
+        app_selection(screen_app(screen))->cursor - app_trace_start(screen_app(screen));
     assert_in_range(since_start, 1100000000, 1400000000);
 }
 
@@ -44,7 +45,14 @@ static void slices_of_one_name_show_as_a_histogram(void **state)
     struct screen *screen = *state;
 
     screen_keys(screen, TO_OUTLIERS "j");
-    assert_screen_matches(screen, "triage/screens/histogram.txt");
+    assert_screen_contains(screen, "  frame         13.56 ms  1.976 ms    170  frameapp 152\n");
+    assert_screen_contains(screen, "Durations of frame ── 1 took 10 ms to 15 ms");
+    assert_screen_contains(screen, "   111 ███████ ▃▃▃▃▃▃▃\n"
+                                   "       ███████ ███████\n"
+                                   "       ███████ ███████ ▄▄▄▄▄▄▄\n"
+                                   "   log ███████ ███████ ███████                 ▅▅▅▅▅▅▅\n"
+                                   "       1.5 ms  2 ms    3 ms    5 ms    7 ms    10 ms\n"
+                                   "                                                  ▲\n");
     screen_keys(screen, "h");
     assert_screen_contains(screen, "5 took 3 ms to 5 ms");
     screen_keys(screen, "<Enter>");

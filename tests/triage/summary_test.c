@@ -37,7 +37,8 @@ static void the_slow_frame_is_the_first_finding(void **state)
 
     (void)state;
     assert_int_equal(result.status, 0);
-    assert_contains(result.out, " 1. \"frame\" took 13.56 ms on frameapp 152 at 1.868 s; the median of 170 is 1.976 ms.");
+    assert_contains(result.out,
+                    " 1. \"frame\" took 13.56 ms on frameapp 152 at 1.868 s; the median of 170 is 1.976 ms.");
     assert_contains(result.out, "asleep for 11.44 ms in \"load state\" until journal 167 woke it");
     assert_contains(result.out, "Linux 6.1.0-61-amd64 x86_64");
     assert_contains(result.out, "Busiest threads");
@@ -69,9 +70,11 @@ static void json_has_exact_numbers(void **state)
 static void why_takes_a_name_an_id_or_a_thread(void **state)
 {
     struct run_result by_name = RUN_TRACETTY("why", EXAMPLE, "--slice", "frame");
-    struct run_result by_id = run_shell("\"$TRACETTY\" why " EXAMPLE " --slice-id $(\"$TRACETTY\" query " EXAMPLE
-                                        " \"SELECT id FROM slice WHERE ts = 6469981102\" | tail -n 1 | tr -d '\\r')");
-    struct run_result by_time = RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--from", "1.87s", "--to", "1880ms");
+    struct run_result by_id =
+        run_shell("\"$TRACETTY\" why " EXAMPLE " --slice-id $(\"$TRACETTY\" query " EXAMPLE
+                  " \"SELECT id FROM slice WHERE ts = 6469981102\" | tail -n 1 | tr -d '\\r')");
+    struct run_result by_time =
+        RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--from", "1.87s", "--to", "1880ms");
     struct run_result whole_life = RUN_TRACETTY("why", EXAMPLE, "--tid", "167");
 
     (void)state;
@@ -88,14 +91,16 @@ static void why_takes_a_name_an_id_or_a_thread(void **state)
 
 static void wrong_questions_are_explained(void **state)
 {
-    const char *const bare = scratch_write("bare.txt", BYTES_LITERAL("a-1 [000] 1.000000: cpu_idle: state=1 cpu_id=0\n"));
+    const char *const bare =
+        scratch_write("bare.txt", BYTES_LITERAL("a-1 [000] 1.000000: cpu_idle: state=1 cpu_id=0\n"));
 
     (void)state;
     assert_fails(RUN_TRACETTY("why", EXAMPLE), 2, "one of --slice, --slice-id and --tid");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--slice", "frame", "--from", "1s"), 2, "go with --tid");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "main"), 2, "whole number");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--to", "soon"), 2, "such as 1.5s");
-    assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--from", "2s", "--to", "1s"), 2, "before --to");
+    assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--from", "2s", "--to", "1s"), 2,
+                 "before --to");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--from", "1h"), 1, "outside the trace");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "99999"), 1, "no thread has the tid 99999");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--slice-id", "99999"), 1, "no slice has the id 99999");
@@ -107,8 +112,11 @@ static void wrong_questions_are_explained(void **state)
 static void names_cannot_steer_the_terminal(void **state)
 {
     const char *const path = scratch_write(
-        "escape.json", BYTES_LITERAL("[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":9,\"name\":\"a\\u001b[2Jb\"},{\"ph\":\"X\","));
-    struct run_result results[] = {RUN_TRACETTY("summary", path), RUN_TRACETTY("summary", path, "--format", "json"),
+        "escape.json",
+        BYTES_LITERAL(
+            "[{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":9,\"name\":\"a\\u001b[2Jb\"},{\"ph\":\"X\","));
+    struct run_result results[] = {RUN_TRACETTY("summary", path),
+                                   RUN_TRACETTY("summary", path, "--format", "json"),
                                    RUN_TRACETTY("why", path, "--slice-id", "0")};
 
     (void)state;
@@ -162,29 +170,34 @@ static void a_storm_of_processes_is_found(void **state)
     (void)state;
     record_switch(&recording, 0, 0, "R", 10);
     for (int i = 0; i < 30; i++) {
-        record_event(&recording, i * 100, 0, "task_newtask: pid=%d comm=grep clone_flags=0 oom_score_adj=0", 100 + i);
+        record_event(&recording, i * 100, 0, "task_newtask: pid=%d comm=grep clone_flags=0 oom_score_adj=0",
+                     100 + i);
         record_event(&recording, i * 100 + 50, 0, "sched_process_free: comm=grep pid=%d prio=120", 100 + i);
     }
 
     struct trace *trace = recording_load(&recording);
-    assert_query(trace, "SELECT headline, explanation FROM finding WHERE kind = 'storm'",
-                 "\"grep\" was started 30 times in 2.95 ms.|Each lived for 50 us on average. The commonest parent is t10 10.");
+    assert_query(
+        trace, "SELECT headline, explanation FROM finding WHERE kind = 'storm'",
+        "\"grep\" was started 30 times in 2.95 ms.|Each lived for 50 us on average. The commonest parent is t10 10.");
     trace_free(trace);
 }
 
 /* A display frame of process 7 that starts at `n` tenths of a second and takes 40 ms. */
-#define FRAME(n, jank) "8:" #n "00000000 76{2{1:" #n " 2:" #n " 3:7 7:" jank "}}", "8:" #n "40000000 76{5{1:" #n "}}"
+#define FRAME(n, jank) \
+    "8:" #n "00000000 76{2{1:" #n " 2:" #n " 3:7 7:" jank "}}", "8:" #n "40000000 76{5{1:" #n "}}"
 #define NO_JANK "1"
 #define APP_DEADLINE_MISSED "64"
 #define BUFFER_STUFFING "128"
 
 static void janky_frames_are_found(void **state)
 {
-    struct trace *trace = LOAD_PACKETS(FRAME(1, NO_JANK), FRAME(2, APP_DEADLINE_MISSED), FRAME(3, BUFFER_STUFFING));
+    struct trace *trace =
+        LOAD_PACKETS(FRAME(1, NO_JANK), FRAME(2, APP_DEADLINE_MISSED), FRAME(3, BUFFER_STUFFING));
 
     (void)state;
-    assert_query(trace, "SELECT headline, explanation FROM finding",
-                 "1 of 3 frames of process 7 was janky.|The longest took 40 ms, at 0.100 s: App Deadline Missed.");
+    assert_query(
+        trace, "SELECT headline, explanation FROM finding",
+        "1 of 3 frames of process 7 was janky.|The longest took 40 ms, at 0.100 s: App Deadline Missed.");
     trace_free(trace);
 }
 

@@ -27,15 +27,19 @@ static void assert_same_on_random_traces(const char *fast, const char *plain)
 static void cpu_time_matches_sched(void **state)
 {
     (void)state;
-    assert_same_on_random_traces("SELECT * FROM cpu_time()",
-                                 STAYS "SELECT utid, sum(end_ts - ts), count(*) FROM stay WHERE utid != 0 GROUP BY 1 ORDER BY 1");
-    assert_same_on_random_traces("SELECT utid, dur FROM cpu_time(" FROM ", " TO ", '[1]', '[2,-3,99999999999999999999]') WHERE dur > 0",
-                                 STAYS "SELECT utid, sum(min(end_ts, " TO ") - max(ts, " FROM ")) AS dur FROM stay "
-                                       "WHERE ts < " TO " AND end_ts > " FROM " AND utid != 0 AND (cpu = 1 OR utid = 2) "
-                                       "GROUP BY 1 HAVING dur > 0 ORDER BY 1");
-    assert_same_on_random_traces("SELECT cpu, busy_dur, known_dur, switches FROM cpu_by_cpu",
-                                 STAYS "SELECT cpu, sum((end_ts - ts) * (utid != 0)), sum(end_ts - ts), count(*) FROM stay "
-                                       "GROUP BY 1 ORDER BY 1");
+    assert_same_on_random_traces(
+        "SELECT * FROM cpu_time()",
+        STAYS "SELECT utid, sum(end_ts - ts), count(*) FROM stay WHERE utid != 0 GROUP BY 1 ORDER BY 1");
+    assert_same_on_random_traces(
+        "SELECT utid, dur FROM cpu_time(" FROM ", " TO
+        ", '[1]', '[2,-3,99999999999999999999]') WHERE dur > 0",
+        STAYS "SELECT utid, sum(min(end_ts, " TO ") - max(ts, " FROM ")) AS dur FROM stay "
+              "WHERE ts < " TO " AND end_ts > " FROM " AND utid != 0 AND (cpu = 1 OR utid = 2) "
+              "GROUP BY 1 HAVING dur > 0 ORDER BY 1");
+    assert_same_on_random_traces(
+        "SELECT cpu, busy_dur, known_dur, switches FROM cpu_by_cpu",
+        STAYS "SELECT cpu, sum((end_ts - ts) * (utid != 0)), sum(end_ts - ts), count(*) FROM stay "
+              "GROUP BY 1 ORDER BY 1");
 }
 
 static void cpu_use_matches_sched(void **state)

@@ -24,7 +24,8 @@ static void add_to_thread(void *context, const struct stay *stay)
 {
     const struct by_thread *by = context;
 
-    if ((!by->cpus && !by->utids) || (by->cpus && by->cpus[stay->cpu]) || (by->utids && by->utids[stay->utid]))
+    if ((!by->cpus && !by->utids) || (by->cpus && by->cpus[stay->cpu]) ||
+        (by->utids && by->utids[stay->utid]))
         add_stay(&by->totals[stay->utid], stay);
 }
 
@@ -32,12 +33,14 @@ static void add_thread_rows(struct table_call *call)
 {
     const struct trace *trace = call->trace;
     struct by_thread by = {memory_zeroed((size_t)trace->thread.rows + 1, sizeof(struct total)),
-                           id_list_read(call->arguments[2], LIMIT_CPUS), id_list_read(call->arguments[3], trace->thread.rows)};
+                           id_list_read(call->arguments[2], LIMIT_CPUS),
+                           id_list_read(call->arguments[3], trace->thread.rows)};
 
     stays_visit(call, range_of_arguments(call->arguments), add_to_thread, &by);
     for (uint32_t utid = 0; utid < trace->thread.rows; utid++) {
         if (by.totals[utid].stays > 0 && !analysis_is_idle_thread(analysis_of_call(call), utid))
-            CALL_ADD_ROW(call, sql_row(utid), sql_integer(by.totals[utid].dur), sql_integer(by.totals[utid].stays));
+            CALL_ADD_ROW(call, sql_row(utid), sql_integer(by.totals[utid].dur),
+                         sql_integer(by.totals[utid].stays));
     }
     free(by.totals);
     free(by.cpus);
@@ -53,8 +56,9 @@ static bool run_cpu_time(struct table_call *call, struct error *err)
 const struct table_function cpu_time_function = {
     .name = "cpu_time",
     .description = "How long each thread ran",
-    .arguments = SQL_COLUMNS(RANGE_ARGUMENTS, {"cpus", SQL_TEXT, "Only what ran on these CPUs, as a JSON array"},
-                             {"utids", SQL_TEXT, "Or what these threads ran anywhere"}),
+    .arguments =
+        SQL_COLUMNS(RANGE_ARGUMENTS, {"cpus", SQL_TEXT, "Only what ran on these CPUs, as a JSON array"},
+                    {"utids", SQL_TEXT, "Or what these threads ran anywhere"}),
     .optional_arguments = 4,
     .columns = SQL_COLUMNS({"utid", SQL_INTEGER, "The thread"}, {"dur", SQL_INTEGER, "Its time on a CPU"},
                            {"stays", SQL_INTEGER, "How often it got one"}),
@@ -102,7 +106,8 @@ static bool run_cpu_by_cpu(struct table_call *call, struct error *err)
 const struct table_function cpu_by_cpu_function = {
     .name = "cpu_by_cpu",
     .description = "How busy each CPU was",
-    .columns = SQL_COLUMNS({"cpu", SQL_INTEGER, "The CPU"}, {"busy_dur", SQL_INTEGER, "The time that threads ran on it"},
+    .columns = SQL_COLUMNS({"cpu", SQL_INTEGER, "The CPU"},
+                           {"busy_dur", SQL_INTEGER, "The time that threads ran on it"},
                            {"known_dur", SQL_INTEGER, "The time for which the trace says what it did"},
                            {"share", SQL_REAL, "The first as a fraction of the second"},
                            {"switches", SQL_INTEGER, "How often it changed threads"}),

@@ -71,8 +71,8 @@ static int paint_part(const struct rows *rows, size_t row, struct area area, int
     const struct area text = area_part(area, TREE_START + indent, 0, area.width, area.height);
     const bool is_vague = is_kind(rows, row, "unknown") || is_kind(rows, row, "others");
     const struct style numbers = depth == 1 ? STYLE_HEADING : STYLE_PLAIN;
-    const int end =
-        draw_wrapped(text, y, is_vague ? STYLE_DIM : STYLE_PLAIN, rows_text(rows, row, rows_column(rows, "description")));
+    const int end = draw_wrapped(text, y, is_vague ? STYLE_DIM : STYLE_PLAIN,
+                                 rows_text(rows, row, rows_column(rows, "description")));
 
     draw_right(area_part(area, 0, 0, DURATION_END, area.height), y, numbers,
                format_duration(rows_integer(rows, row, dur)).text);

@@ -6,7 +6,8 @@
 
 struct why_tree {
     const struct rows *rows;
-    bool stands_alone; /* it gets a headline, which the pane has in its title, and none of the timeline's glyphs */
+    bool stands_alone; /* it gets a headline, which the pane has in its title, and none of the timeline's
+                          glyphs */
 };
 
 /* A sheet_painter whose context is a struct why_tree. Each part under the whole is an item. */
