@@ -14,6 +14,7 @@ struct database {
     atomic_bool cancelled;
     struct sql_context *contexts; /* one for each package */
     struct dialect *dialect;
+    unsigned futile_totals; /* plans so far that add up rows, but would leave nearly as many */
 };
 
 /* Whether this is the name of a table that holds the trace. */

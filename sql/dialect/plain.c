@@ -2,6 +2,14 @@
 #include "sql/dialect/rewrites.h"
 #include "sql/dialect/state.h"
 
+enum speed_up {
+    END_TIMES,
+    AGGREGATES
+};
+enum {
+    MOST_REWRITES = 8
+}; /* of each kind, as each compiles the statement again */
+
 /* SQLite gives no place for a missing table or function, but names it last in the message. */
 static int64_t place_of_named(struct bytes sql, const char *message)
 {
@@ -48,33 +56,37 @@ static bool have_same_columns(sqlite3_stmt *a, sqlite3_stmt *b)
     return true;
 }
 
-/* A sum is replaced only where that compiles, which shows that its table is one of ours. */
-static void use_end_columns(struct dialect *dialect, struct bytes sql, sqlite3_stmt **statement)
+static bool next_rewrite(const struct dialect *dialect, enum speed_up kind, struct bytes sql,
+                         size_t *position, struct buffer *rewritten)
 {
-    enum {
-        MOST_ATTEMPTS = 8
-    };
-    struct buffer versions[2] = {0};
-    size_t spare = 0;
+    if (kind == END_TIMES)
+        return rewrite_end_time(sql, position, rewritten);
+    return rewrite_aggregates(dialect->database->tables, sql, position, rewritten);
+}
+
+/* A rewrite is kept only if it compiles, which shows that its table is one of ours. */
+static void speed_up(struct dialect *dialect, enum speed_up kind, sqlite3_stmt **statement)
+{
+    struct database *database = dialect->database;
+    struct buffer rewritten = {0};
     size_t position = 0;
     struct error ignored;
 
-    for (int attempt = 0; attempt < MOST_ATTEMPTS && rewrite_end_time(sql, &position, &versions[spare]);
-         attempt++) {
+    for (int attempt = 0; attempt < MOST_REWRITES; attempt++) {
+        const unsigned futile_before = database->futile_totals;
         sqlite3_stmt *faster = NULL;
 
-        if (prepare(dialect, buffer_bytes(&versions[spare]), &faster, &ignored) &&
-            have_same_columns(*statement, faster)) {
+        if (!next_rewrite(dialect, kind, bytes_of_text(sqlite3_sql(*statement)), &position, &rewritten))
+            break;
+        if (prepare(dialect, buffer_bytes(&rewritten), &faster, &ignored) &&
+            database->futile_totals == futile_before && have_same_columns(*statement, faster)) {
             sqlite3_finalize(*statement);
             *statement = faster;
-            sql = buffer_bytes(&versions[spare]);
-            spare = !spare;
         } else {
             sqlite3_finalize(faster);
         }
     }
-    buffer_free(&versions[0]);
-    buffer_free(&versions[1]);
+    buffer_free(&rewritten);
 }
 
 bool dialect_prepare_plain(struct dialect *dialect, struct bytes sql, sqlite3_stmt **statement,
@@ -84,8 +96,10 @@ bool dialect_prepare_plain(struct dialect *dialect, struct bytes sql, sqlite3_st
 
     if ((is_query && !check_quoted_names(dialect, sql, err)) || !prepare(dialect, sql, statement, err))
         return false;
-    if (is_query)
-        use_end_columns(dialect, sql, statement);
+    if (is_query) {
+        speed_up(dialect, END_TIMES, statement);
+        speed_up(dialect, AGGREGATES, statement);
+    }
     return true;
 }
 

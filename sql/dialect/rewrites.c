@@ -1,7 +1,6 @@
 #include "sql/dialect/rewrites.h"
 
 #include "sql/dialect/tokens.h"
-#include "sql/tables/fields.h"
 
 #define CONDITION_STARTS "WHERE ON AND "
 #define COMPARISONS "< <= > >= = == != <> BETWEEN "
@@ -49,32 +48,17 @@ bool rewrite_quoted_names(struct bytes sql, struct buffer *rewritten)
     return has_changed;
 }
 
-/* Takes "column" or "table.column". */
-static bool take_column(struct bytes *sql, const char *column, struct bytes *table)
-{
-    struct token token = token_take(sql);
-
-    *table = bytes_take(token.text, 0);
-    if (token.kind == TOKEN_WORD && token_accept(sql, ".")) {
-        *table = token.text;
-        token = token_take(sql);
-    }
-    return token_is(token, column);
-}
-
 /* Takes "t.ts + t.dur", perhaps in brackets. */
 static bool take_end_time(struct bytes *sql, struct bytes *table)
 {
     const bool has_brackets = token_accept(sql, "(");
     struct bytes other;
 
-    return take_column(sql, "ts", table) && token_accept(sql, "+") && take_column(sql, "dur", &other) &&
+    return column_take(sql, "ts", table) && token_accept(sql, "+") && column_take(sql, "dur", &other) &&
            names_equal(*table, other) && (!has_brackets || token_accept(sql, ")"));
 }
 
-/* If two tables went by this name, or there were two tables and no name, the hidden column could be found in
- * another one than ts and dur are. */
-static bool names_one_table(struct bytes sql, struct bytes table)
+bool names_one_table(struct bytes sql, struct bytes table)
 {
     size_t declarations = 0;
     size_t table_words = 0;

@@ -2,7 +2,7 @@
  * change. */
 #pragma once
 
-#include "model/buffer.h"
+#include "sql/tables/fields.h"
 
 /* SQLite takes a "double-quoted" word for a string if no column has that name, and queries written for
  * Perfetto rely on it. But where a string makes no sense, it is a misspelt column. This puts those in
@@ -13,3 +13,12 @@ bool rewrite_quoted_names(struct bytes sql, struct buffer *rewritten);
  * This turns the first such sum after `*position` into the table's hidden column for it, and moves
  * `*position` on. */
 bool rewrite_end_time(struct bytes sql, size_t *position, struct buffer *rewritten);
+
+/* Has the largest table of the first suitable SELECT after `*position` add up its own rows, and moves
+ * `*position` on. */
+bool rewrite_aggregates(const struct sql_tables *tables, struct bytes sql, size_t *position,
+                        struct buffer *rewritten);
+
+/* Whether `table`, which is empty if a column was not qualified, can mean only one table in `sql`. Otherwise
+ * a hidden column could be found in another table than the column that it replaces. */
+bool names_one_table(struct bytes sql, struct bytes table);

@@ -117,6 +117,18 @@ struct bytes token_name(struct token token)
     return token.text;
 }
 
+bool column_take(struct bytes *sql, const char *column, struct bytes *table)
+{
+    struct token token = token_take(sql);
+
+    *table = bytes_take(token.text, 0);
+    if (token.kind == TOKEN_WORD && token_accept(sql, ".")) {
+        *table = token.text;
+        token = token_take(sql);
+    }
+    return token_is(token, column);
+}
+
 static bool is_trigger(struct bytes sql)
 {
     if (!token_accept(&sql, "CREATE"))

@@ -36,6 +36,9 @@ bool token_accept(struct bytes *sql, const char *spelling);
 /* Its text without quotes. */
 struct bytes token_name(struct token token);
 
+/* Takes a name, and tells whether it is "column" or "table.column". */
+bool column_take(struct bytes *sql, const char *column, struct bytes *table);
+
 bool names_equal(struct bytes a, struct bytes b);
 
 /* From the start of `first` to the end of `last`, which lie in one text. */

@@ -10,7 +10,7 @@ enum field_order {
     ORDER_UNSORTED
 };
 enum {
-    COMPUTED_FIELDS = 2
+    COMPUTED_FIELDS = 3
 };
 
 static struct field *add_field(struct sql_table *table, const struct trace *trace, const char *name,
@@ -49,6 +49,16 @@ static void add_end_field(struct sql_table *table, const struct trace *trace, co
     field->hidden = hidden;
 }
 
+static void add_filtered_field(struct sql_table *table, const struct trace *trace)
+{
+    struct field *field = add_field(table, trace, FILTERED_COLUMN, table->measure->description);
+
+    field->kind = table->measure->kind;
+    field->cells = table->measure->cells;
+    field->original = table->measure;
+    field->hidden = true;
+}
+
 static struct sql_table describe_table(const struct trace *trace, const struct table_info *info)
 {
     struct sql_table table = {.info = info, .rows = table_rows(trace, info)};
@@ -65,7 +75,11 @@ static struct sql_table describe_table(const struct trace *trace, const struct t
         field->is_start_time = original->flags & COLUMN_START;
         field->cells = original->kind == COLUMN_ROW ? NULL : table_column(trace, info, original);
         field->original = &table.fields[original - info->columns];
+        if (column->flags & COLUMN_DURATION || (!table.measure && column->kind == COLUMN_REAL))
+            table.measure = field;
     }
+    if (table.measure)
+        add_filtered_field(&table, trace);
     if (strcmp(info->name, "sched") == 0) /* the one table where Perfetto shows the end */
         add_end_field(&table, trace, "ts_end", false);
     add_end_field(&table, trace, END_COLUMN, true);
@@ -112,11 +126,27 @@ enum sql_type field_type(const struct field *field)
     return field->kind == COLUMN_TEXT ? SQL_TEXT : field->kind == COLUMN_REAL ? SQL_REAL : SQL_INTEGER;
 }
 
+static bool share_block(const uint32_t *rows, uint32_t count)
+{
+    uint32_t differences = rows[0] ^ rows[count - 1];
+
+    for (uint32_t i = 1; i < count && differences < BLOCK_ROWS; i++)
+        differences |= rows[0] ^ rows[i];
+    return differences < BLOCK_ROWS;
+}
+
 static void gather(const struct column *column, const uint32_t *rows, uint32_t count, int64_t *restrict cells)
 {
     const struct column_block *blocks = column->blocks.items;
     const size_t block_total = column->blocks.count; /* the column is frozen, so what lies beyond is NULL */
 
+    if (count && rows[0] >> BLOCK_SHIFT < block_total && share_block(rows, count)) {
+        const struct column_block block = blocks[rows[0] >> BLOCK_SHIFT];
+
+        for (uint32_t i = 0; i < count; i++)
+            cells[i] = column_block_get(&block, rows[i] % BLOCK_ROWS);
+        return;
+    }
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t block = rows[i] >> BLOCK_SHIFT;
         cells[i] = block < block_total ? column_block_get(&blocks[block], rows[i] % BLOCK_ROWS) : CELL_NULL;

@@ -10,8 +10,12 @@
 /* The hidden column that holds ts + dur, in tables that have both. */
 #define END_COLUMN "_ts_end"
 
+/* The hidden alias of a table's measure, for conditions that must not split the groups of totals.h. */
+#define FILTERED_COLUMN "_filtered"
+
+/* With the columns of totals.h, each must have its own bit in sqlite3_index_info's colUsed. */
 enum {
-    TABLE_MAX_FIELDS = 63
+    TABLE_MAX_FIELDS = 56
 };
 
 struct field {
@@ -37,6 +41,7 @@ struct sql_table {
     uint32_t rows;
     struct field *fields;
     size_t field_count;
+    struct field *measure; /* see totals.h; may be NULL */
 };
 
 struct sql_tables {
@@ -49,6 +54,11 @@ void sql_tables_free(struct sql_tables *tables);
 const struct sql_table *sql_tables_find(const struct sql_tables *tables, const char *name);
 
 enum sql_type field_type(const struct field *field);
+
+static inline unsigned bits_for(uint64_t largest)
+{
+    return largest ? 64 - (unsigned)__builtin_clzll(largest) : 0;
+}
 
 static inline int64_t cell_sum(int64_t a, int64_t b)
 {

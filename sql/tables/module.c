@@ -3,6 +3,7 @@
 #include "sql/connection.h"
 #include "sql/tables/ordering.h"
 #include "sql/tables/search.h"
+#include "sql/tables/totals.h"
 #include "sql/virtual_table.h"
 
 /* Smaller batches are read cell by cell. */
@@ -12,7 +13,7 @@ enum {
 
 struct model_table {
     sqlite3_vtab base;
-    const struct database *database;
+    struct database *database;
     const struct sql_table *table;
     struct string_pool plans; /* each one's bytes; its id is the idxNum */
 };
@@ -20,6 +21,7 @@ struct model_table {
 struct model_cursor {
     sqlite3_vtab_cursor base;
     const struct field *fields;
+    size_t field_count;
     const uint32_t *rows; /* the batch */
     uint32_t place, count;
     uint64_t gathered;                /* a bit for each field whose `cells` are this batch's */
@@ -28,17 +30,19 @@ struct model_cursor {
     enum {
         ONE_ROW,
         SCANNED,
-        SORTED
+        SORTED,
+        ADDED_UP
     } source;
     struct search search;
     struct ordering ordering;
+    struct totals totals;
     uint32_t scanned[BLOCK_ROWS];
 };
 
 static int connect_table(sqlite3 *handle, void *context, int count, const char *const *arguments,
                          sqlite3_vtab **connected, char **message)
 {
-    const struct database *database = context;
+    struct database *database = context;
     const struct model_table table = {.database = database,
                                       .table = sql_tables_find(database->tables, arguments[0])};
     struct buffer columns = {0};
@@ -48,6 +52,8 @@ static int connect_table(sqlite3 *handle, void *context, int count, const char *
         const struct field *field = &table.table->fields[i];
         virtual_table_list_column(&columns, bytes_of_text(field->name), field_type(field), field->hidden);
     }
+    for (size_t i = 0; i < TOTAL_COLUMNS; i++)
+        virtual_table_list_column(&columns, bytes_of_text(total_column_names[i]), SQL_ANY, true);
     return virtual_table_declare(handle, &columns, &table, sizeof table, connected, message);
 }
 
@@ -61,8 +67,11 @@ static int best_index(sqlite3_vtab *base, sqlite3_index_info *info)
 {
     struct model_table *table = (struct model_table *)base;
     struct plan plan;
+    const enum plan_outcome outcome = plan_choose(table->table, info, &plan);
 
-    plan_choose(table->table, info, &plan);
+    if (outcome == PLAN_IMPOSSIBLE)
+        return virtual_table_fail(base, "too many columns to add up rows by");
+    table->database->futile_totals += outcome == PLAN_FUTILE;
     info->idxNum = (int)string_intern(&table->plans, bytes_of(&plan, sizeof plan));
     return SQLITE_OK;
 }
@@ -73,6 +82,7 @@ static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **opened)
 
     memset(cursor, 0, offsetof(struct model_cursor, scanned));
     cursor->fields = ((const struct model_table *)base)->table->fields;
+    cursor->field_count = ((const struct model_table *)base)->table->field_count;
     *opened = &cursor->base;
     return SQLITE_OK;
 }
@@ -86,6 +96,7 @@ static int close_cursor(sqlite3_vtab_cursor *base)
             free(cursor->cells[i]);
     search_free(&cursor->search);
     ordering_free(&cursor->ordering);
+    totals_free(&cursor->totals);
     free(cursor);
     return SQLITE_OK;
 }
@@ -102,6 +113,18 @@ static int load_batch(struct model_cursor *cursor)
     return !cursor->count && database_is_cancelled(cursor->search.database) ? SQLITE_INTERRUPT : SQLITE_OK;
 }
 
+/* All the groups are one batch. */
+static int load_totals(struct model_cursor *cursor)
+{
+    struct search *search = &cursor->search;
+
+    totals_compute(&cursor->totals, search->table, search->plan, &search->scan);
+    cursor->rows = cursor->totals.rows.items;
+    cursor->count = (uint32_t)cursor->totals.rows.count;
+    cursor->place = 0;
+    return database_is_cancelled(search->database) ? SQLITE_INTERRUPT : SQLITE_OK;
+}
+
 static void adopt_plan(struct model_cursor *cursor, int number, const char *text)
 {
     const struct model_table *table = (const struct model_table *)cursor->base.pVtab;
@@ -112,7 +135,7 @@ static void adopt_plan(struct model_cursor *cursor, int number, const char *text
     cursor->plan_text = text;
     cursor->rows = cursor->scanned;
     cursor->gathered = 0;
-    cursor->source = plan->is_one_row ? ONE_ROW : SCANNED;
+    cursor->source = plan->has_totals ? ADDED_UP : plan->is_one_row ? ONE_ROW : SCANNED;
 }
 
 static int filter(sqlite3_vtab_cursor *base, int plan_number, const char *plan_text, int count,
@@ -131,6 +154,8 @@ static int filter(sqlite3_vtab_cursor *base, int plan_number, const char *plan_t
         return SQLITE_OK;
     }
     search_start(search, values);
+    if (cursor->source == ADDED_UP)
+        return load_totals(cursor);
     cursor->source =
         ordering_start(&cursor->ordering, search->table, search->plan, &search->scan) ? SORTED : SCANNED;
     return load_batch(cursor);
@@ -140,7 +165,9 @@ static int next(sqlite3_vtab_cursor *base)
 {
     struct model_cursor *cursor = (struct model_cursor *)base;
 
-    return ++cursor->place < cursor->count || cursor->source == ONE_ROW ? SQLITE_OK : load_batch(cursor);
+    if (++cursor->place < cursor->count || cursor->source == ONE_ROW || cursor->source == ADDED_UP)
+        return SQLITE_OK;
+    return load_batch(cursor);
 }
 
 static int at_end(sqlite3_vtab_cursor *base)
@@ -150,26 +177,35 @@ static int at_end(sqlite3_vtab_cursor *base)
     return cursor->place >= cursor->count;
 }
 
-static __attribute__((noinline)) int64_t read_cell(struct model_cursor *cursor, int number)
+static __attribute__((noinline)) void give_ungathered(struct model_cursor *cursor, sqlite3_context *context,
+                                                      size_t number)
 {
+    if (number >= cursor->field_count) {
+        totals_result(&cursor->totals, cursor->search.table, cursor->place,
+                      (enum total_column)(number - cursor->field_count), context);
+        return;
+    }
     const struct field *field = &cursor->fields[number];
 
-    if (cursor->count < FEWEST_TO_GATHER)
-        return field_get(field, cursor->rows[cursor->place]);
+    if (cursor->count < FEWEST_TO_GATHER || cursor->source == ADDED_UP) {
+        field_result(field, field_get(field, cursor->rows[cursor->place]), context);
+        return;
+    }
     if (!cursor->cells[number])
         cursor->cells[number] = memory_allocate(BLOCK_ROWS, sizeof(int64_t));
     field_gather(field, cursor->rows, cursor->count, cursor->cells[number]);
     cursor->gathered |= (uint64_t)1 << number;
-    return cursor->cells[number][cursor->place];
+    field_result(field, cursor->cells[number][cursor->place], context);
 }
 
 static int column(sqlite3_vtab_cursor *base, sqlite3_context *context, int number)
 {
     struct model_cursor *cursor = (struct model_cursor *)base;
-    const int64_t cell =
-        cursor->gathered >> number & 1 ? cursor->cells[number][cursor->place] : read_cell(cursor, number);
 
-    field_result(&cursor->fields[number], cell, context);
+    if (cursor->gathered >> number & 1)
+        field_result(&cursor->fields[number], cursor->cells[number][cursor->place], context);
+    else
+        give_ungathered(cursor, context, (size_t)number);
     return SQLITE_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "sql/tables/filter.h"
 #include "sql/tables/profile.h"
+#include "sql/tables/totals.h"
 
 /* In SQLite's units, where reading one row of an ordinary table costs 3. */
 #define COST_TO_START 4.0
@@ -10,6 +11,8 @@
 #define COST_TO_SCAN_ROW 0.1
 #define COST_TO_FETCH_ROW 0.6
 #define COST_TO_SORT_ROW 1.0
+#define COST_TO_ADD_UP_ROW 0.4
+#define COST_FOR_SQLITE_TO_SORT_ROW 30.0
 
 /* The share of rows taken to pass a condition whose value is not known yet. */
 #define SHARE_PAST_BOUND 0.25
@@ -18,6 +21,9 @@
 #define VALUES_IN_LIST 10.0
 /* With a fixed value that more rows than this have, an index is no quicker than a scan. */
 #define SHARE_WORTH_INDEX 0.125
+
+/* Totals are worth having if they leave at most this share of the rows. */
+#define SHARE_WORTH_TOTALS 0.125
 
 struct candidate {
     int constraint;
@@ -100,13 +106,18 @@ static double estimate_share(const struct candidate *candidate)
     return is_bound(op) ? SHARE_PAST_BOUND : op == SQLITE_INDEX_CONSTRAINT_NE ? 1 : SHARE_MATCHING;
 }
 
+static bool is_field(const struct sql_table *table, int column)
+{
+    return column >= 0 && (size_t)column < table->field_count;
+}
+
 /* False if the constraint is left to SQLite. */
 static bool consider(const struct sql_table *table, sqlite3_index_info *info, int i,
                      struct candidate *candidate)
 {
     const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
 
-    if (!constraint->usable || constraint->iColumn < 0)
+    if (!constraint->usable || !is_field(table, constraint->iColumn))
         return false;
     *candidate = (struct candidate){.constraint = i,
                                     .field = table->fields[constraint->iColumn].original,
@@ -180,10 +191,10 @@ static bool choose_order(const struct sql_table *table, sqlite3_index_info *info
 {
     uint64_t ordered_columns = 0;
 
-    if (!info->nOrderBy || info->nOrderBy > SORT_MAX_KEYS)
+    if (plan->has_totals || !info->nOrderBy || info->nOrderBy > SORT_MAX_KEYS)
         return false;
     for (int i = 0; i < info->nOrderBy; i++)
-        if (info->aOrderBy[i].iColumn < 0)
+        if (!is_field(table, info->aOrderBy[i].iColumn))
             return false;
     for (int i = 0; i < info->nOrderBy && !plan->is_one_row; i++) {
         const struct field *field = table->fields[info->aOrderBy[i].iColumn].original;
@@ -203,13 +214,41 @@ static bool choose_order(const struct sql_table *table, sqlite3_index_info *info
     return true;
 }
 
+/* Whether this is the alias whose only use is in conditions, and the filters see to all of those. */
+static bool is_only_filtered(const struct sql_table *table, const sqlite3_index_info *info, int column)
+{
+    bool has_condition = false;
+
+    for (int i = 0; i < info->nConstraint; i++) {
+        if (info->aConstraint[i].iColumn != column)
+            continue;
+        if (!info->aConstraintUsage[i].omit)
+            return false;
+        has_condition = true;
+    }
+    return has_condition && strcmp(table->fields[column].name, FILTERED_COLUMN) == 0;
+}
+
+static void choose_totals(const struct sql_table *table, const sqlite3_index_info *info, struct plan *plan)
+{
+    const uint64_t totals = info->colUsed >> table->field_count & ((1U << TOTAL_COLUMNS) - 1);
+
+    plan->has_totals = totals != 0;
+    plan->totals_measure = table->measure && totals & ~(1U << TOTAL_ROWS);
+    for (int i = 0; plan->has_totals && is_field(table, i); i++)
+        if (info->colUsed >> i & 1 && !is_only_filtered(table, info, i))
+            plan->group_fields |= (uint64_t)1 << (table->fields[i].original - table->fields);
+}
+
+/* `groups` is how many there would be without conditions, if the plan has totals. */
 static void estimate_cost(const struct sql_table *table, const struct candidates *found,
-                          const struct plan *plan, sqlite3_index_info *info)
+                          const struct plan *plan, double groups, sqlite3_index_info *info)
 {
     double delivered = table->rows;
     double visited = table->rows;
     unsigned open_time_bounds = 0;
     bool searches = false;
+    bool is_inner_loop = false;
 
     for (size_t i = 0; i < found->count; i++) {
         const struct candidate *candidate = &found->all[i];
@@ -221,6 +260,8 @@ static void estimate_cost(const struct sql_table *table, const struct candidates
         if (bounds_rows && !is_constant(candidate) && ++open_time_bounds == 2)
             share = SHARE_BETWEEN_TIMES / SHARE_PAST_BOUND;
         delivered *= share;
+        groups *= is_constant(candidate) ? 1 : share;
+        is_inner_loop |= !is_constant(candidate) && candidate->op != OPERATOR_IN;
         if (bounds_rows || (i == plan->key && (!is_constant(candidate) || field->kind == COLUMN_ROW))) {
             visited *= share;
             searches |= field->kind != COLUMN_ROW;
@@ -229,10 +270,19 @@ static void estimate_cost(const struct sql_table *table, const struct candidates
     const bool by_index = plan->key != PLAN_NO_KEY && !is_constant(&found->all[plan->key]);
     const bool sorts = plan->order_count && table->fields[plan->order[0].field].kind != COLUMN_ROW;
 
+    double cost = COST_TO_START + searches * COST_TO_SEARCH +
+                  visited * (by_index ? COST_TO_FETCH_ROW : COST_TO_SCAN_ROW);
+
+    if (plan->has_totals) {
+        cost += delivered * COST_TO_ADD_UP_ROW;
+        delivered = MIN_OF(delivered, MAX_OF(groups, 1));
+    }
+    /* Only the outermost loop can give the order, and SQLite forgets to count the sorting that any other
+     * needs. */
+    if (is_inner_loop && info->orderByConsumed)
+        cost += delivered * COST_FOR_SQLITE_TO_SORT_ROW;
     info->estimatedRows = (sqlite3_int64)MAX_OF(delivered, 1);
-    info->estimatedCost = COST_TO_START + searches * COST_TO_SEARCH +
-                          visited * (by_index ? COST_TO_FETCH_ROW : COST_TO_SCAN_ROW) +
-                          delivered * (COST_TO_DELIVER_ROW + sorts * COST_TO_SORT_ROW);
+    info->estimatedCost = cost + delivered * (COST_TO_DELIVER_ROW + sorts * COST_TO_SORT_ROW);
     if (plan->is_one_row)
         info->idxFlags = SQLITE_INDEX_SCAN_UNIQUE;
 }
@@ -269,10 +319,11 @@ static char *describe(const struct sql_table *table, const struct plan *plan)
     for (size_t i = 0; i < plan->order_count; i++)
         sqlite3_str_appendf(text, "%s%s%s", i ? ", " : " ORDER BY ", table->fields[plan->order[i].field].name,
                             plan->order[i].descending ? " DESC" : "");
+    sqlite3_str_appendall(text, plan->has_totals ? " TOTALS" : "");
     return memory_checked(sqlite3_str_finish(text));
 }
 
-void plan_choose(const struct sql_table *table, sqlite3_index_info *info, struct plan *plan)
+enum plan_outcome plan_choose(const struct sql_table *table, sqlite3_index_info *info, struct plan *plan)
 {
     struct candidates found;
 
@@ -289,8 +340,14 @@ void plan_choose(const struct sql_table *table, sqlite3_index_info *info, struct
         if (candidate->op == OPERATOR_IN)
             sqlite3_vtab_in(info, candidate->constraint, true);
     }
+    choose_totals(table, info, plan);
+    if (!totals_can_group_by(table, plan->group_fields))
+        return PLAN_IMPOSSIBLE;
+    const double groups = plan->has_totals ? estimate_groups(table, plan->group_fields) : 0;
+
     info->orderByConsumed = choose_order(table, info, &found, plan);
-    estimate_cost(table, &found, plan, info);
+    estimate_cost(table, &found, plan, groups, info);
     info->idxStr = describe(table, plan);
     info->needToFreeIdxStr = true;
+    return groups > table->rows * SHARE_WORTH_TOTALS ? PLAN_FUTILE : PLAN_GOOD;
 }

@@ -15,8 +15,10 @@ enum plan_order {
     ORDER_DISTINCT, /* DISTINCT, where one row of each group is enough */
 };
 
-/* All bytes, so that equal plans compare equal as memory. */
-struct plan {
+/* It has no padding, so that equal plans compare equal as memory, and may lie at any address. */
+struct __attribute__((packed)) plan {
+    uint64_t group_fields; /* with `has_totals`: a bit for each field that tells groups apart */
+    bool has_totals, totals_measure;
     uint8_t condition_count, order_count;
     uint8_t order_kind;
     uint8_t key;     /* the condition that is most worth an index */
@@ -32,5 +34,11 @@ struct plan {
     } order[SORT_MAX_KEYS];
 };
 
+enum plan_outcome {
+    PLAN_GOOD,
+    PLAN_FUTILE,     /* it has totals, which leave nearly as many rows as they take */
+    PLAN_IMPOSSIBLE, /* totals are asked for, by too many columns */
+};
+
 /* Fills `plan`, and all the outputs of `info` but idxNum. Its idxStr describes the plan for EXPLAIN. */
-void plan_choose(const struct sql_table *table, sqlite3_index_info *info, struct plan *plan);
+enum plan_outcome plan_choose(const struct sql_table *table, sqlite3_index_info *info, struct plan *plan);

@@ -43,7 +43,7 @@ static double estimate_distinct(const struct map *counts, double rows)
     return (double)counts->count + once * (once - 1) / (2 * (twice + 1));
 }
 
-static double estimate_rows_per_value(const struct field *field, const struct field_profile *profile)
+static void estimate_values(const struct field *field, struct field_profile *profile)
 {
     uint32_t rows[SAMPLE_ROWS];
     int64_t cells[SAMPLE_ROWS];
@@ -66,7 +66,8 @@ static double estimate_rows_per_value(const struct field *field, const struct fi
     if (field->kind == COLUMN_INTEGER && count < field->rows && span <= field->rows)
         distinct = MAX_OF(distinct, span / 2);
     map_free(&counts);
-    return MAX_OF(present_rows / MAX_OF(distinct, 1), 1);
+    profile->values = MAX_OF(distinct, 1);
+    profile->rows_per_value = field->kind == COLUMN_ROW ? 1 : MAX_OF(present_rows / profile->values, 1);
 }
 
 const struct field_profile *field_profile(struct field *field)
@@ -78,9 +79,32 @@ const struct field_profile *field_profile(struct field *field)
     struct field_profile *profile = memory_allocate(1, sizeof *profile);
 
     find_bounds(field, profile);
-    profile->rows_per_value = field->kind == COLUMN_ROW ? 1 : estimate_rows_per_value(field, profile);
+    estimate_values(field, profile);
     if (atomic_compare_exchange_strong(&field->profile, &known, profile))
         return profile;
     free(profile);
     return known;
+}
+
+double estimate_groups(const struct sql_table *table, uint64_t fields)
+{
+    uint32_t rows[SAMPLE_ROWS];
+    const uint32_t count = sample_rows(table->rows, rows);
+    struct map counts = {0};
+    double at_least = 1;
+
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t mixed = 0;
+
+        for (uint64_t left = fields; left; left &= left - 1)
+            mixed = mixed * 0x9E3779B97F4A7C15U +
+                    (uint64_t)field_get(&table->fields[__builtin_ctzll(left)], rows[i]);
+        ++*map_slot(&counts, MAP_KEY(mixed, 0));
+    }
+    for (; fields; fields &= fields - 1)
+        at_least = MAX_OF(at_least, field_profile(&table->fields[__builtin_ctzll(fields)])->values);
+    const double groups = estimate_distinct(&counts, table->rows);
+
+    map_free(&counts);
+    return MAX_OF(groups, at_least);
 }

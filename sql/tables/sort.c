@@ -27,11 +27,6 @@ struct coder {
     unsigned shift, bits; /* where the code lies among all */
 };
 
-static unsigned bits_for(uint64_t largest)
-{
-    return largest ? 64 - (unsigned)__builtin_clzll(largest) : 0;
-}
-
 static uint64_t real_code(int64_t cell)
 {
     const double real = cell_to_real(cell);

@@ -283,6 +283,92 @@ static void joins_give_the_same_rows(void **state)
     }
 }
 
+static void totals_give_the_same_rows(void **state)
+{
+    static const char *const sources[] = {
+        "@slice s",
+        "@slice AS s JOIN @track t ON t.id = s.track_id",
+        "@track t CROSS JOIN @slice s ON t.id = track_id",
+        "@slice s LEFT JOIN @track t ON t.parent_id = s.depth",
+        "@track t LEFT JOIN @slice s ON s.depth = t.id",
+        "mixed m, @slice s ON s.depth < m.number",
+    };
+    static const char *const aggregates[] = {
+        "count(*)",
+        "count()",
+        "count(dur)",
+        "sum(s.dur) / 2",
+        "total(dur) total",
+        "round(avg(dur), 6)",
+        "min(dur)",
+        "max(s.dur) AS longest",
+        "max(depth)",
+        "count(DISTINCT s.name)",
+        "sum(depth)",
+        "max(dur, 5) * 0",
+        "count(1) + 1",
+        "median(dur)",
+        "sum(dur > 5)",
+        "count(*) FILTER (WHERE depth = 1)",
+        "(SELECT sum(s.depth))",
+        "count(s.parent_id)",
+    };
+    static const char *const keys[] = {"s.name", "depth", "track_id, s.name", "depth % 2",
+                                       "s.name COLLATE NOCASE = 'draw'"};
+    static const char *const conditions[] = {
+        "1",
+        "dur > 0",
+        "s.dur != -1 AND dur < 20 AND depth > 0",
+        "dur > 3 AND dur % 2",
+        "depth BETWEEN 1 AND dur > 0",
+        "dur > 25 OR depth = 2",
+        "NOT dur > 10",
+        "s.name LIKE 'd%' AND dur >= 1e1",
+        "dur > 5000",
+        "dur > 2 * depth",
+        "track_id IN (SELECT id FROM @track WHERE name = 'GC')",
+        "CASE WHEN depth AND dur > 9 AND 1 THEN 0 ELSE 1 END",
+    };
+    uint64_t seed = 6;
+
+    for (int i = 0; i < 250; i++) {
+        const char *key = i % 4 ? PICK(&seed, keys) : "NULL";
+        struct buffer sql = {0};
+
+        buffer_printf(&sql, "%sSELECT %s, %s", i % 5 ? "" : "SELECT * FROM (", key, PICK(&seed, aggregates));
+        buffer_printf(&sql, ", %s", aggregates[random_below(&seed, 8)]);
+        buffer_printf(&sql, " FROM %s", PICK(&seed, sources));
+        buffer_printf(&sql, " WHERE %s", PICK(&seed, conditions));
+        if (i % 4)
+            buffer_printf(&sql, " GROUP BY %s HAVING count(*) > 2 ORDER BY count(*), 1, 2", key);
+        buffer_add_text(&sql, i % 5 ? "" : ")");
+        assert_built_as_plain(*state, &sql);
+    }
+    assert_as_plain(
+        *state, "SELECT track_id, count(value), min(value), max(value) FROM @counter GROUP BY 1 ORDER BY 1");
+    assert_as_plain(
+        *state,
+        "SELECT round(sum(value), 6), round(avg(value), 6) FROM @counter WHERE value > -9 AND value < 99");
+    assert_answer_contains(*state,
+                           "EXPLAIN QUERY PLAN SELECT name, sum(dur) FROM slice WHERE dur > 0 GROUP BY 1",
+                           "dur> TOTALS");
+    assert_answer(*state, "SELECT \"count( * )\" FROM (SELECT count( * ) FROM slice)", "3172");
+}
+
+static void sums_that_overflow_fail(void **state)
+{
+    struct trace *trace = trace_new();
+
+    (void)state;
+    while (trace->slice.rows < 64)
+        column_set(&trace->slice.dur, row_add(&trace->slice.rows), INT64_C(1) << 57);
+    void *database = open_with_trace(trace);
+
+    assert_answer(database, "SELECT avg(dur) = 1 << 57 FROM slice", "1");
+    assert_answer(database, "SELECT sum(dur) FROM slice", "error: integer overflow");
+    close_with_trace(&database);
+}
+
 static void awkward_queries_give_the_same_rows(void **state)
 {
     static const char *const queries[] = {
@@ -323,8 +409,7 @@ static void work_is_taken_over(void **state)
                            ":_ts_end>");
     assert_answer_contains(
         *state, "EXPLAIN QUERY PLAN SELECT 1 FROM counter c JOIN slice s ON s.id = c.track_id", ":id=");
-    char *plan =
-        answer_of(*state, "EXPLAIN QUERY PLAN SELECT name, depth, count(*) FROM slice GROUP BY 1, 2");
+    char *plan = answer_of(*state, "EXPLAIN QUERY PLAN SELECT name, depth, sum(ts) FROM slice GROUP BY 1, 2");
 
     assert_null(strstr(plan, "B-TREE"));
     free(plan);
@@ -439,6 +524,8 @@ int main(void)
         cmocka_unit_test(orders_and_groups_give_the_same_rows),
         cmocka_unit_test(joins_give_the_same_rows),
         cmocka_unit_test(awkward_queries_give_the_same_rows),
+        cmocka_unit_test(totals_give_the_same_rows),
+        cmocka_unit_test(sums_that_overflow_fail),
         cmocka_unit_test(work_is_taken_over),
         cmocka_unit_test(long_orders_are_complete),
         cmocka_unit_test(index_lists_rows_by_key),

@@ -1,0 +1,41 @@
+/* Adding up rows before SQLite sees them, which is many times quicker than having it add them one by one.
+ *
+ * Every table has the hidden columns below. A query that reads any of them gets one row for each combination
+ * of the other columns that it reads, with the totals of the rows that have it. All but the count are of the
+ * table's measure: its dur, or else its real-valued column. dialect/aggregates.c rewrites queries to use
+ * them. */
+#pragma once
+
+#include "sql/tables/plan.h"
+#include "sql/tables/scan.h"
+
+/* They follow the table's fields. */
+enum total_column {
+    TOTAL_ROWS,
+    TOTAL_VALUES, /* rows whose measure is not NULL */
+    TOTAL_SUM,
+    TOTAL_REAL_SUM,
+    TOTAL_MIN,
+    TOTAL_MAX,
+    TOTAL_COLUMNS,
+};
+
+extern const char *const total_column_names[TOTAL_COLUMNS];
+
+/* All zeros is ready for totals_compute(). */
+struct totals {
+    struct row_vector rows; /* the first of each group */
+    VECTOR(struct group) groups;
+    struct group_slot *slots;
+    unsigned slot_bits;
+};
+
+/* Whether the cells of these fields, a bit for each, fit in one 64-bit key. */
+bool totals_can_group_by(const struct sql_table *table, uint64_t fields);
+
+/* Replaces the groups with those of all that `scan` gives. */
+void totals_compute(struct totals *totals, const struct sql_table *table, const struct plan *plan,
+                    struct scan *scan);
+void totals_result(const struct totals *totals, const struct sql_table *table, size_t group,
+                   enum total_column column, sqlite3_context *context);
+void totals_free(struct totals *totals);
