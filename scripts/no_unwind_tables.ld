@@ -1,2 +1,2 @@
 /* Nothing in the static binary unwinds the stack, and the tables for that are a twelfth of its size. */
-SECTIONS { /DISCARD/ : { *(.eh_frame .gcc_except_table) } } INSERT AFTER .rodata;
+SECTIONS { /DISCARD/ : { EXCLUDE_FILE(*crtbeginT.o *crtend.o) *(.eh_frame .gcc_except_table) } } INSERT AFTER .rodata;
