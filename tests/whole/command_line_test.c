@@ -43,6 +43,20 @@ static void a_file_that_cannot_be_read_gets_one_line(void **state)
     assert_fails(RUN_TRACETTY("./\033[31m"), 1, "\xe2\x90\x9b[31m");
 }
 
+static void a_trace_without_events_is_never_an_empty_screen(void **state)
+{
+    const char *path = scratch_write(
+        "names.json",
+        BYTES_LITERAL("[{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,\"args\":{\"name\":\"quiet\"}}]"));
+    struct run_result result = RUN_TRACETTY(path);
+
+    (void)state;
+    assert_contains(result.err, "holds no slices");
+    assert_int_equal(result.status, 1);
+    run_result_free(&result);
+    assert_prints(RUN_TRACETTY("query", path, "SELECT name FROM process"), "quiet");
+}
+
 static void a_wrong_call_says_what_was_wrong(void **state)
 {
     (void)state;
@@ -133,6 +147,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_that_cannot_be_read_gets_one_line),
+        cmocka_unit_test(a_trace_without_events_is_never_an_empty_screen),
         cmocka_unit_test(a_wrong_call_says_what_was_wrong),
         cmocka_unit_test(options_may_come_anywhere),
         cmocka_unit_test(every_command_has_help_with_examples),

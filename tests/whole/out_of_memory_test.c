@@ -1,16 +1,16 @@
-/* Whichever allocation fails, the program says so and exits with status 1. */
+/* Wherever memory runs out, the program says so and exits with status 1. */
 #include "tests/generator/generator.h"
 #include "tests/support/run.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
-static void fail_each_stretch_of_allocations(const char *arguments)
+static void run_with_growing_budgets(const char *arguments)
 {
     unsigned failures = 0;
 
-    for (long number = 1;; number += 1 + number / 8, failures++) {
-        char *line = memory_printf("FAILING_ALLOCATION=%ld LD_PRELOAD=\"$FAILING_MALLOC\" \"$TRACETTY\" %s",
-                                   number, arguments);
+    for (long budget = 0;; budget += 1024 + budget / 16, failures++) {
+        char *line = memory_printf("MEMORY_BUDGET=%ld LD_PRELOAD=\"$FAILING_MALLOC\" \"$TRACETTY\" %s",
+                                   budget, arguments);
         struct run_result result = run_shell(line);
         const int status = result.status;
 
@@ -32,7 +32,7 @@ static void every_format_runs_out_cleanly(void **state)
         char *arguments = memory_printf("query %s 'SELECT name, count(*) FROM slice GROUP BY 1'",
                                         scratch_write(generator->name, buffer_bytes(&stored)));
 
-        fail_each_stretch_of_allocations(arguments);
+        run_with_growing_budgets(arguments);
         free(arguments);
         buffer_free(&stored);
     }
@@ -45,10 +45,10 @@ static void every_command_runs_out_cleanly(void **state)
         memory_printf("redact --force --pid 152 examples/lock-stall.pftrace %s", scratch_path("out.pftrace"));
 
     (void)state;
-    fail_each_stretch_of_allocations("summary examples/lock-stall.pftrace");
-    fail_each_stretch_of_allocations("why --slice frame examples/lock-stall.pftrace");
-    fail_each_stretch_of_allocations(export);
-    fail_each_stretch_of_allocations(redact);
+    run_with_growing_budgets("summary examples/lock-stall.pftrace");
+    run_with_growing_budgets("why --slice frame examples/lock-stall.pftrace");
+    run_with_growing_budgets(export);
+    run_with_growing_budgets(redact);
     free(export);
     free(redact);
 }

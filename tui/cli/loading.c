@@ -62,6 +62,20 @@ static void print_warnings(const struct trace *trace)
         report("warning: the stats table has %u more", kinds - MOST_WARNINGS);
 }
 
+static bool has_events(const struct trace *trace, struct error *err)
+{
+    const struct table_info *table;
+
+    for (size_t i = 0; (table = table_at(i)); i++)
+        if (table_rows(trace, table) && table_column_with(trace, table, COLUMN_START))
+            return true;
+    print_warnings(trace);
+    error_set(err, ERROR_FORMAT, -1,
+              "the trace holds no slices, counters, kernel events or log lines to show");
+    err->hint = "`tracetty query` can show the rest, and the stats table names what was not read";
+    return false;
+}
+
 struct trace *invocation_load_trace(const struct invocation *invocation, enum load_warnings warnings,
                                     struct error *err)
 {
@@ -77,9 +91,12 @@ struct trace *invocation_load_trace(const struct invocation *invocation, enum lo
     struct trace *trace = load_file(path, &options, err);
     progress_end(&progress);
 
-    if (!trace)
+    if (!trace || (warnings == WARNINGS_LEFT_TO_CALLER && !has_events(trace, err))) {
         report_blame_file(path, err);
-    else if (warnings == WARNINGS_PRINTED)
+        trace_free(trace);
+        return NULL;
+    }
+    if (warnings == WARNINGS_PRINTED)
         print_warnings(trace);
     return trace;
 }

@@ -7,8 +7,8 @@
 extern const struct command_option loading_options[];
 
 enum load_warnings {
-    WARNINGS_PRINTED, /* a line on standard error for each kind of loss or damage */
-    WARNINGS_LEFT_TO_CALLER,
+    WARNINGS_PRINTED,        /* a line on standard error for each kind of loss or damage */
+    WARNINGS_LEFT_TO_CALLER, /* for commands that show events; a trace without any is then a failure */
 };
 
 /* The trace in the first operand. NULL on failure. */
