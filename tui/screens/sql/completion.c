@@ -27,6 +27,7 @@ struct context {
     VECTOR(struct bytes) words; /* all but the one at the caret */
     struct bytes word;          /* the one at the caret, or an empty one there */
     struct bytes qualifier;     /* the s of s.name */
+    bool starts_statement;
     bool wants_table;
     bool is_in_string;
 };
@@ -64,6 +65,7 @@ static struct context context_of(const struct editor *editor)
             before[0] = token.text;
         }
     }
+    context.starts_statement = !before[0].size || is_word(before[0], ";");
     context.wants_table = is_word(before[0], "from") || is_word(before[0], "join");
     if (is_word(before[0], "."))
         context.qualifier = before[1];
@@ -93,6 +95,8 @@ static enum rank rank_of(const struct context *context, const struct rows *catal
     const enum entry_kind kind = catalogue_kind(catalogue, row);
     const bool is_table = kind == ENTRY_TABLE || kind == ENTRY_TABLE_FUNCTION;
 
+    if (context->starts_statement)
+        return kind == ENTRY_KEYWORD ? RANK_KEYWORD : RANK_UNFIT;
     if (context->wants_table)
         return is_table ? RANK_TABLE : RANK_UNFIT;
     if (kind == ENTRY_COLUMN)
@@ -124,6 +128,9 @@ static void find_choices(struct completion *completion, const struct context *co
 
     completion->choices.count = 0;
     for (int rank = 0; rank < rank_count; rank++) {
+        /* Where a column or keyword fits, a table is rarely meant. */
+        if (rank == RANK_TABLE && completion->choices.count)
+            continue;
         for (size_t row = 0; row < catalogue->count; row++) {
             const char *const name = rows_text(catalogue, row, CATALOGUE_NAME);
 
