@@ -58,12 +58,24 @@ static bool mentions(struct bytes head, const char *key)
     return memmem(head.data, head.size, key, strlen(key)) != NULL;
 }
 
+/* What a program leaves that traced nothing. */
+static bool is_empty_array(struct bytes head)
+{
+    size_t i = 0;
+
+    while (i < head.size && (json_is_space(head.data[i]) || head.data[i] == '[' || head.data[i] == ']'))
+        i++;
+    return i == head.size && mentions(head, "[");
+}
+
 static enum match probe(struct bytes head)
 {
     struct json_start start;
 
-    if (!head.size || !find_start(head, &start))
+    if (!head.size)
         return MATCH_NO;
+    if (!find_start(head, &start))
+        return is_empty_array(head) ? MATCH_MAYBE : MATCH_NO;
     if (mentions(head, "\"traceEvents\"") || mentions(head, "\"systemTraceEvents\"") ||
         mentions(head, "\"ph\""))
         return start.has_banner ? MATCH_MAYBE : MATCH_SURE;

@@ -108,6 +108,32 @@ static void wrappings_nest_up_to_a_limit(void **state)
     buffer_free(&packed);
 }
 
+static void a_bomb_is_refused_early(void **state)
+{
+    enum {
+        MEGABYTE = 1 << 20
+    };
+    uint8_t *blank = memory_zeroed(MEGABYTE, 1);
+    struct buffer member = pack_zstd(bytes_of(blank, MEGABYTE));
+    struct buffer bomb = {0};
+    struct error err;
+
+    (void)state;
+    for (int i = 0; i < 1000; i++)
+        buffer_add(&bomb, buffer_bytes(&member));
+    struct input *input = input_open_bytes(buffer_bytes(&bomb), &no_options, &err);
+
+    for (size_t size; (size = input_peek(input, 1).size);)
+        input_consume(input, size);
+    assert_false(input_check(input, &err));
+    assert_string_equal(err.message, "the file unpacks to over 500 times its size");
+    assert_in_range(input_offset(input) / MEGABYTE, 128, 129);
+    input_close(input);
+    buffer_free(&bomb);
+    buffer_free(&member);
+    free(blank);
+}
+
 static void utf16_becomes_utf8(void **state)
 {
     (void)state;
@@ -266,6 +292,7 @@ int main(void)
         cmocka_unit_test(damage_after_the_data_is_reported_and_loses_nothing),
         cmocka_unit_test(a_wrong_gzip_checksum_is_noticed),
         cmocka_unit_test(wrappings_nest_up_to_a_limit),
+        cmocka_unit_test(a_bomb_is_refused_early),
         cmocka_unit_test(utf16_becomes_utf8),
         cmocka_unit_test(what_cannot_be_read_names_its_cause),
         cmocka_unit_test(progress_counts_stored_bytes),

@@ -103,6 +103,7 @@ static void files_without_events_are_errors(void **state)
 {
     (void)state;
     assert_load_fails(BYTES_LITERAL("{\"traceEvents\":[]}"), "holds no whole trace event");
+    assert_load_fails(BYTES_LITERAL("[\n]"), "holds no whole trace event");
     assert_load_fails(BYTES_LITERAL("[{\"ph\":\"X\"}]"), "the first has no number in \"ts\"");
     assert_load_fails(BYTES_LITERAL("{\"name\":\"package\"}"), "not a trace in a known format");
     assert_int_equal(json_importer.probe(BYTES_LITERAL("<html>\n{\"traceEvents\":[]}")), MATCH_NO);

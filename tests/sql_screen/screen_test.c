@@ -12,7 +12,8 @@ static struct screen *open_small_trace(void)
         "[{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":7,\"tid\":8,\"args\":{\"name\":\"io\"}},"
         "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":7,\"args\":{\"name\":\"server\"}},"
         "{\"ph\":\"X\",\"name\":\"read\",\"pid\":7,\"tid\":8,\"ts\":1000,\"dur\":2500},"
-        "{\"ph\":\"X\",\"name\":\"=write\",\"pid\":7,\"tid\":8,\"ts\":5000,\"dur\":4000}]", 80, 24);
+        "{\"ph\":\"X\",\"name\":\"=write\",\"pid\":7,\"tid\":8,\"ts\":5000,\"dur\":4000}]",
+        80, 24);
 }
 
 static int open_sql(void **state)
@@ -57,7 +58,8 @@ static void the_selected_cell_is_explained(void **state)
 
 static void a_query_may_have_several_lines_and_statements(void **state)
 {
-    screen_keys(*state, "CREATE TABLE t AS<Alt-Enter>SELECT 6 AS n; -- six<Ctrl-J>SELECT n * 7 FROM t<Up><Up>");
+    screen_keys(*state,
+                "CREATE TABLE t AS<Alt-Enter>SELECT 6 AS n; -- six<Ctrl-J>SELECT n * 7 FROM t<Up><Up>");
     assert_editor_holds(*state, "CREATE TABLE t AS");
     screen_keys(*state, "<Enter>");
     assert_screen_contains(*state, "1 row in");
@@ -120,7 +122,8 @@ static void history_is_recalled_and_searched(void **state)
 
 static void completion_follows_the_context(void **state)
 {
-    screen_keys(*state, "SEL<Tab> trace_du<Tab>) FROM thread_st<Tab> AS s, slice WHERE s.waker_u<Tab> AND dep<Tab>");
+    screen_keys(*state,
+                "SEL<Tab> trace_du<Tab>) FROM thread_st<Tab> AS s, slice WHERE s.waker_u<Tab> AND dep<Tab>");
     assert_editor_holds(*state, "SELECT trace_dur() FROM thread_state AS s, slice WHERE s.waker_utid AND");
     assert_string_equal(screen_line(*state, 2), "      depth");
     assert_screen_contains(*state, "depth: How many slices enclose it");
@@ -169,7 +172,8 @@ static void the_browser_finds_and_describes_tables(void **state)
 
 static void the_focus_moves_between_editor_and_rows(void **state)
 {
-    static const char *const ways_there_and_back[] = {"e<Esc>", "i<Shift-Tab>", "<Tab><Down>", "<Shift-Tab> <Tab>"};
+    static const char *const ways_there_and_back[] = {"e<Esc>", "i<Shift-Tab>", "<Tab><Down>",
+                                                      "<Shift-Tab> <Tab>"};
 
     screen_keys(*state, "SELECT 1<Enter>");
     for (size_t i = 0; i < COUNT_OF(ways_there_and_back); i++) {

@@ -7,6 +7,10 @@ enum {
     /* Small enough to be read while it is still in the processor's cache. */
     FILL_SIZE = 128 * 1024,
     MOST_LAYERS = 16,
+    /* Recordings unpack to 5 to 50 times their size. Up to a size that takes about a second, any ratio is let
+     * by. */
+    MOST_GROWTH = 500,
+    HARMLESS_SIZE = 128 << 20,
 };
 
 void *layer_new(size_t size, const struct layer_ops *ops, struct reading *reading, struct layer *below)
@@ -39,6 +43,17 @@ static void report_progress(struct reading *reading)
         error_set(&reading->failure, ERROR_CANCELLED, -1, "stopped");
 }
 
+static void refuse_bomb(const struct layer *layer)
+{
+    struct reading *reading = layer->reading;
+
+    if (!layer->below || layer->made < HARMLESS_SIZE || layer->made / MOST_GROWTH <= reading->done ||
+        reading->failure.kind)
+        return;
+    error_set(&reading->failure, ERROR_FORMAT, -1, "the file unpacks to over %d times its size", MOST_GROWTH);
+    reading->failure.hint = "if it really is a trace, unpack it first";
+}
+
 static void fill_once(struct layer *layer)
 {
     struct buffer *buffer = &layer->buffer;
@@ -51,7 +66,11 @@ static void fill_once(struct layer *layer)
     /* Asking for more when much is kept bounds the cost of moving it. */
     const size_t room = MAX_OF((size_t)FILL_SIZE, buffer->size / 4);
 
-    buffer->size += layer->ops->fill(layer, buffer_room(buffer, room), room);
+    const size_t made = layer->ops->fill(layer, buffer_room(buffer, room), room);
+
+    buffer->size += made;
+    layer->made += made;
+    refuse_bomb(layer);
     report_progress(layer->reading);
 }
 

@@ -30,7 +30,8 @@ struct layer {
     struct layer *below;
     unsigned height;
     struct buffer buffer;
-    size_t start; /* of what is not yet consumed */
+    size_t start;  /* of what is not yet consumed */
+    uint64_t made; /* bytes, in all */
     bool ended;
     char *damage; /* why it ended early, or NULL */
 };
