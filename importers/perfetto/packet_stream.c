@@ -35,6 +35,21 @@ static bool refill(struct packet_stream *stream, size_t wanted)
     return stream->peeked.size >= wanted;
 }
 
+/* A compressed packet holds many others, so what there is of a cut-off one is worth expanding. */
+static bool expand_cut_packet(struct packet_stream *stream)
+{
+    struct bytes rest = bytes_drop(stream->unread, 1);
+    uint64_t size;
+    uint64_t tag;
+
+    if (!varint_take(&rest, &size) || !varint_take(&rest, &tag) || !varint_take(&rest, &size))
+        return false;
+    const struct wire_field field = {.number = (uint32_t)(tag >> 3), .bytes = bytes_take(rest, size)};
+
+    stream->is_cut_off = tag % 8 == WIRE_BYTES && packet_field_is_compressed(&field);
+    return stream->is_cut_off && packet_stream_expand(stream, &field);
+}
+
 enum packet_result packet_stream_next(struct packet_stream *stream, struct bytes *packet)
 {
     enum packet_result result;
@@ -44,6 +59,8 @@ enum packet_result packet_stream_next(struct packet_stream *stream, struct bytes
         result = take_packet(&stream->expanded_unread, packet, &wanted);
         if (result == PACKET_READ)
             return result;
+        if (stream->is_cut_off)
+            return PACKET_CUT_OFF;
         stream->in_expanded = false;
         if (result != PACKET_END || !stream->expanded_whole)
             return PACKET_BAD_COMPRESSION;
@@ -52,7 +69,8 @@ enum packet_result packet_stream_next(struct packet_stream *stream, struct bytes
     do
         result = take_packet(&stream->unread, packet, &wanted);
     while ((result == PACKET_END || result == PACKET_CUT_OFF) && refill(stream, wanted));
-    return result;
+    return result == PACKET_CUT_OFF && expand_cut_packet(stream) ? packet_stream_next(stream, packet)
+                                                                 : result;
 }
 
 bool packet_stream_expand(struct packet_stream *stream, const struct wire_field *field)

@@ -27,7 +27,7 @@ struct packet_stream {
     uint64_t peeked_offset;
     struct buffer expanded;
     struct bytes expanded_unread;
-    bool in_expanded, expanded_whole;
+    bool in_expanded, expanded_whole, is_cut_off;
 };
 
 /* `packet` is an encoded TracePacket, valid until the next call. */

@@ -80,6 +80,44 @@ static void damaged_compression_loses_only_its_own_packet(void **state)
     trace_free(trace);
 }
 
+static void a_cut_off_compressed_packet_gives_what_it_can(void **state)
+{
+    struct buffer file = {0};
+    struct buffer inner = {0};
+
+    (void)state;
+    for (int i = 0; i < 1000; i++)
+        encode(&inner, "1{8:%d 11{9:3}}", i);
+    add_compressed(&file, PACKET_DEFLATED, &inner, 0);
+    file.size /= 2;
+    struct trace *trace = load_encoded(&file);
+
+    assert_query(trace, "SELECT count(*) > 300, count(*) = max(ts) + 1 FROM slice", "1|1");
+    assert_query(trace, "SELECT name FROM stats WHERE severity != 'info'", "trace_cut_off");
+    trace_free(trace);
+}
+
+static void a_bomb_is_expanded_only_in_part(void **state)
+{
+    struct buffer file = {0};
+    struct buffer inner = {0};
+    struct buffer filler = {0};
+
+    (void)state;
+    encode(&inner, TICK(1));
+    encode(&filler, "packet{36:'%04000d'}", 0);
+    while (inner.size < 20 << 20)
+        buffer_add(&inner, buffer_bytes(&filler));
+    encode(&inner, TICK(2));
+    add_compressed(&file, PACKET_ZSTD, &inner, 0);
+    struct trace *trace = load_encoded(&file);
+
+    assert_query(trace, TIMES, "1");
+    assert_int_equal(stat_value(trace, "compressed_packet_damaged"), 1);
+    buffer_free(&filler);
+    trace_free(trace);
+}
+
 static void a_cut_off_file_shows_its_whole_packets(void **state)
 {
     struct buffer file = {0};
@@ -235,6 +273,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compressed_packets_are_read_in_place),
         cmocka_unit_test(damaged_compression_loses_only_its_own_packet),
+        cmocka_unit_test(a_cut_off_compressed_packet_gives_what_it_can),
+        cmocka_unit_test(a_bomb_is_expanded_only_in_part),
         cmocka_unit_test(a_cut_off_file_shows_its_whole_packets),
         cmocka_unit_test(damage_is_counted_with_its_place),
         cmocka_unit_test(text_that_starts_with_a_blank_line_is_not_protobuf),
