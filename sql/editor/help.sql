@@ -1,16 +1,19 @@
 -- What the SQL screen asks on its own account.
 
 -- statement: catalogue
--- Every name that a query can use. Each table or function is followed by its columns and arguments.
-WITH entry(part, owner, position, name, kind, type, description, module) AS (
-  SELECT iif(kind IN ('table', 'view'), 0, 1) + iif(module IS NULL, 0, 2), name, -1, name, kind, NULL,
-         description, module
+-- Every name that a query can use, the main tables first. Each table or function is followed by its columns and arguments.
+WITH object AS MATERIALIZED (
+  SELECT *, CASE
+    WHEN name IN ('args', 'counter', 'ftrace_event', 'process', 'sched', 'slice', 'thread', 'thread_state') THEN -1
+    ELSE iif(kind IN ('table', 'view'), 0, 1) + iif(module IS NULL, 0, 2)
+  END AS part
   FROM sql_object
+), entry(part, owner, position, name, kind, type, description, module) AS (
+  SELECT part, name, -1, name, kind, NULL, description, module FROM object
   UNION ALL
-  SELECT iif(o.kind IN ('table', 'view'), 0, 1) + iif(o.module IS NULL, 0, 2), o.name,
-         c.position + iif(c.is_argument, 0, 1000), c.name, iif(c.is_argument, 'argument', 'column'), c.type,
-         c.description, o.module
-  FROM sql_object o JOIN sql_column c ON c.object = o.name
+  SELECT o.part, o.name, c.position + iif(c.is_argument, 0, 10000), c.name,
+         iif(c.is_argument, 'argument', 'column'), c.type, c.description, o.module
+  FROM sql_column c JOIN object o ON o.name = c.object
   UNION ALL
   SELECT DISTINCT 4, name, -1, name, 'built-in', NULL, 'A function of SQLite', NULL
   FROM pragma_function_list WHERE builtin AND name GLOB '[a-z]*'

@@ -43,6 +43,8 @@ static void a_query_shows_its_rows_with_names_beside_ids(void **state)
     assert_contains(screen_line(*state, 2), "JOIN thread USING (utid)");
     assert_screen_contains(*state, "2 rows in");
     assert_string_equal(screen_line(*state, 5), " read    (io 8) 2  (server 7) 1  NULL");
+    screen_keys(*state, "ll");
+    assert_screen_contains(*state, "owner_upid 1: server 7");
 }
 
 static void the_selected_cell_is_explained(void **state)
@@ -135,12 +137,12 @@ static void several_completions_open_a_list(void **state)
 {
     screen_keys(*state, "SELECT * FROM thread_state WHERE wak<Tab>");
     assert_editor_holds(*state, "SELECT * FROM thread_state WHERE waker_");
-    assert_screen_contains(*state, "The waker's own state");
+    assert_contains(screen_line(*state, 3), "The waker's own state");
     screen_keys(*state, "<Tab><Down>");
     assert_editor_holds(*state, "SELECT * FROM thread_state WHERE waker_id");
     screen_keys(*state, "<Shift-Tab><Enter>");
     assert_editor_holds(*state, "SELECT * FROM thread_state WHERE waker_utid");
-    assert_screen_lacks(*state, "The waker's own state");
+    assert_screen_contains(*state, "Enter run");
 }
 
 static void the_users_own_tables_are_completed(void **state)
@@ -168,6 +170,12 @@ static void the_browser_finds_and_describes_tables(void **state)
     assert_contains(screen_line(*state, 1), "SELECT extract_arg(arg_set_id, ");
     screen_keys(*state, "<Esc>t");
     assert_screen_contains(*state, "0 rows in");
+}
+
+static void the_browser_shows_the_table_that_is_typed(void **state)
+{
+    screen_keys(*state, "SELECT * FROM sched JOIN no_such_table WHERE ");
+    assert_screen_contains(*state, "What ran on each CPU");
 }
 
 static void the_focus_moves_between_editor_and_rows(void **state)
@@ -276,6 +284,7 @@ int main(void)
         SCREEN_TEST(several_completions_open_a_list),
         SCREEN_TEST(the_users_own_tables_are_completed),
         SCREEN_TEST(the_browser_finds_and_describes_tables),
+        SCREEN_TEST(the_browser_shows_the_table_that_is_typed),
         SCREEN_TEST(the_focus_moves_between_editor_and_rows),
         SCREEN_TEST(enter_goes_to_the_rows_place),
         SCREEN_TEST(rows_become_a_timeline_row),

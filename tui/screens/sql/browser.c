@@ -1,5 +1,6 @@
 #include "tui/screens/sql/browser.h"
 
+#include "sql/dialect/tokens.h"
 #include "tui/screens/sql/catalogue.h"
 
 static bool holds_filter(const struct browser *browser, size_t row, enum catalogue_column column)
@@ -41,6 +42,25 @@ void browser_set_filter(struct browser *browser, const char *text)
     browser->list.cursor = browser->details.top = 0;
     browser->is_in_details = false;
     browser_set_catalogue(browser, browser->catalogue);
+}
+
+static void select_named(struct browser *browser, struct bytes name)
+{
+    for (size_t place = 0; place < browser->objects.count; place++) {
+        if (names_equal(name, text_of(rows_text(browser->catalogue, browser->objects.items[place],
+                                                CATALOGUE_NAME)))) {
+            browser->list.cursor = place;
+            browser->details.top = 0;
+        }
+    }
+}
+
+void browser_follow_query(struct browser *browser, struct bytes sql)
+{
+    while (sql.size) {
+        if (token_is_one_of(token_take(&sql), "from join "))
+            select_named(browser, token_name(token_peek(sql)));
+    }
 }
 
 void browser_free(struct browser *browser)

@@ -19,6 +19,8 @@ struct browser {
 void browser_set_catalogue(struct browser *browser, const struct rows *catalogue);
 /* Keeps the objects that have `text` in their name, their description or a column's name. */
 void browser_set_filter(struct browser *browser, const char *text);
+/* Selects the last table that `sql` reads from, if it names one. */
+void browser_follow_query(struct browser *browser, struct bytes sql);
 void browser_free(struct browser *browser);
 
 void browser_draw(struct browser *browser, struct area area, bool has_focus);

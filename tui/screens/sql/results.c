@@ -108,7 +108,10 @@ static void explain_cell(const struct results *results, size_t row, int column, 
         return;
     const char *const name = results->grid.rows->names[column];
 
-    if (cell.type == DATUM_TEXT && cell.size > SHORT_TEXT)
+    if (id_kind_of(name) != ID_NONE && cell.type == DATUM_INTEGER)
+        buffer_printf(out, "%s %" PRId64 ": %s", name, cell.integer,
+                      rows_text(query_rows(results->names[id_kind_of(name)]), (size_t)cell.integer, 0));
+    else if (cell.type == DATUM_TEXT && cell.size > SHORT_TEXT)
         buffer_printf(out, "%s: %.*s", name, (int)MIN_OF(cell.size, 4096U), cell.text);
     else if (cell.type == DATUM_INTEGER && is_named(name, "ts"))
         buffer_printf(out, "%s: %s into the trace", name,

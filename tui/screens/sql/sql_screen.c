@@ -335,6 +335,13 @@ static struct editor *editor_of(void *state)
     return console->is_typing ? &console->editor : NULL;
 }
 
+static void edited(void *state)
+{
+    struct console *console = console_updated(state);
+
+    browser_follow_query(&console->browser, buffer_bytes(&console->editor.text));
+}
+
 static struct grid *grid_of(void *state)
 {
     return is_in_results(state) ? &console_updated(state)->results.grid : NULL;
@@ -396,6 +403,7 @@ const struct view_ops sql_screen = {
     .draw = console_draw,
     .shown = shown,
     .editor = editor_of,
+    .edited = edited,
     .grid = grid_of,
     .move = move_in_lower_pane,
     .mouse = handle_mouse,
