@@ -15,6 +15,13 @@ uint32_t event_type_intern(struct trace *trace, struct bytes name)
     return (uint32_t)*number - 1;
 }
 
+uint32_t event_type_find(const struct trace *trace, struct bytes name)
+{
+    const uint64_t *number =
+        map_find(&trace->event_fields.type_of_name, MAP_KEY(string_find(&trace->strings, name), 0));
+    return number ? (uint32_t)*number - 1 : ROW_NONE;
+}
+
 uint32_t event_field_find(const struct trace *trace, uint32_t type, struct bytes name, enum arg_kind kind)
 {
     const struct event_type *owner = &trace->event_fields.types.items[type];

@@ -8,6 +8,9 @@
 
 struct trace;
 
+/* Readers add no more types than this, since each field that is in use takes some kilobytes. */
+#define EVENT_TYPE_LIMIT 8192
+
 enum id_kind {
     ID_NONE,
     ID_OF_THREAD,
@@ -46,6 +49,8 @@ struct event_fields {
 
 /* The number of the type with this name, which is added if new. */
 uint32_t event_type_intern(struct trace *trace, struct bytes name);
+/* ROW_NONE if there is no such type. */
+uint32_t event_type_find(const struct trace *trace, struct bytes name);
 /* The place of this field in its type, which is added if new. One name may have a field of each kind. */
 uint32_t event_field_intern(struct trace *trace, uint32_t type, struct bytes name, enum arg_kind kind);
 /* ROW_NONE if there is no such field. */

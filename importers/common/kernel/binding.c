@@ -81,8 +81,8 @@ void binding_make(struct binding *binding, struct trace *trace, struct event_typ
     const struct bytes name = string_get(&trace->strings, type->name);
 
     binding_free(binding);
-    binding->is_made = true;
-    binding->field_count = type->fields.count;
+    binding->is_current = true;
+    binding->field_count = (uint32_t)type->fields.count;
     for (size_t family = 0; family < event_family_count; family++) {
         const struct event_rule *rules = event_families[family]->rules;
 
@@ -94,7 +94,7 @@ void binding_make(struct binding *binding, struct trace *trace, struct event_typ
         if (type->fields.items[i].kind == ARG_STRING)
             vector_push(&binding->text_fields, i);
         else if (companions_declare(trace, type, &type->fields.items[i]))
-            vector_push(&binding->id_fields, i);
+            vector_push(&binding->id_fields, (struct id_field){i, type->fields.items[i].id_kind});
     }
 }
 

@@ -3,12 +3,18 @@
 
 #include "importers/common/kernel/event.h"
 
+/* A field that holds a tid or pid. */
+struct id_field {
+    uint32_t place;
+    enum id_kind kind;
+};
+
 struct binding {
-    bool is_made;
-    size_t field_count; /* of the type, when this was made */
+    bool is_current; /* false until it is made, and once its type has gained a field */
+    uint32_t field_count;
     VECTOR(struct bound_rule) rules;
     VECTOR(uint32_t) text_fields;
-    VECTOR(uint32_t) id_fields; /* those that hold a tid or pid */
+    VECTOR(struct id_field) id_fields;
 };
 
 /* Replaces what `binding` held. `states` has the state of each of event_families. */

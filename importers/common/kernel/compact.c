@@ -15,7 +15,8 @@ static const char *const waking_fields[] = {"comm", "pid", "prio", "target_cpu"}
 
 struct compact_kind {
     struct kernel *kernel;
-    uint32_t type;
+    uint32_t type, cell_count;
+    bool is_bound;
     uint32_t places[COUNT_OF(switch_fields)];
 };
 
@@ -27,29 +28,31 @@ static inline struct task task_of(struct kernel *kernel, struct compact_task giv
     processes_name_thread(import->processes, utid, given.comm, THREAD_NAME_FTRACE);
     /* The event's row is the next one; for a switch, this also serves the prev_pid of the CPU's next. */
     companions_note_thread(&kernel->companions, import->trace, given.tid, utid,
-                           import->trace->ftrace_event.rows);
+                           kernel->store.rows);
     return (struct task){utid, given.tid, given.priority};
 }
 
-__attribute__((always_inline)) static inline void
-store(const struct compact_kind *kind, const struct event_row *row, const int64_t *cells, size_t count)
+__attribute__((always_inline)) static inline void store(struct compact_kind *kind, int64_t ts, uint32_t cpu,
+                                                        uint32_t utid, uint16_t flags, const int64_t *cells,
+                                                        size_t count)
 {
-    struct trace *trace = kind->kernel->import->trace;
-    struct event_type *type = &trace->event_fields.types.items[kind->type];
-    struct event_field *fields = type->fields.items;
-
-    if (!type->rows)
+    if (!kind->is_bound) {
         intake_bind(kind->kernel, kind->type); /* which declares the companions */
-    const uint32_t field_row = intake_add_row(trace, type, row);
+        kind->is_bound = true;
+    }
+    int64_t *queued =
+        intake_store(kind->kernel, (struct queued_event){ts, kind->type, utid, (uint16_t)cpu, flags, kind->cell_count});
 
+    for (size_t i = 0; kind->cell_count > count && i < kind->cell_count; i++)
+        queued[i] = CELL_NULL;
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
-        column_set(&fields[kind->places[i]].values, field_row, cells[i]);
+        queued[kind->places[i]] = cells[i];
 }
 
 static void add_switch(void *context, int64_t ts, const void *bytes, size_t size)
 {
-    const struct compact_kind *kind = context;
+    struct compact_kind *kind = context;
     const struct compact_switch *record = bytes;
     struct kernel *kernel = kind->kernel;
 
@@ -69,7 +72,7 @@ static void add_switch(void *context, int64_t ts, const void *bytes, size_t size
                              record->next.priority};
 
     if (occupant->is_known)
-        store(kind, &(struct event_row){ts, record->cpu, previous->utid, KERNEL_FLAGS_UNKNOWN}, cells,
+        store(kind, ts, record->cpu, previous->utid, KERNEL_FLAGS_UNKNOWN, cells,
               COUNT_OF(cells));
     else
         stats_add(kernel->import->trace, &switch_skipped, 1);
@@ -81,7 +84,7 @@ static void add_switch(void *context, int64_t ts, const void *bytes, size_t size
 
 static void add_waking(void *context, int64_t ts, const void *bytes, size_t size)
 {
-    const struct compact_kind *kind = context;
+    struct compact_kind *kind = context;
     const struct compact_waking *record = bytes;
     struct kernel *kernel = kind->kernel;
 
@@ -99,7 +102,7 @@ static void add_waking(void *context, int64_t ts, const void *bytes, size_t size
     const int64_t cells[] = {record->woken.comm, record->woken.tid, record->woken.priority,
                              record->target_cpu};
 
-    store(kind, &(struct event_row){ts, record->cpu, waker->task.utid, record->flags}, cells,
+    store(kind, ts, record->cpu, waker->task.utid, record->flags, cells,
           COUNT_OF(cells));
     if (is_interpreted)
         sched_wake(&kernel->sched, ts, woken, waker->task.utid, record->flags);
@@ -111,10 +114,12 @@ static struct stream *add_stream(struct kernel *kernel, record_handler *handler,
     struct import *import = kernel->import;
     struct compact_kind *kind = arena_allocate(&import->arena, sizeof *kind);
 
-    *kind = (struct compact_kind){kernel, event_type_intern(import->trace, bytes_of_text(event)), {0}};
-    for (size_t i = 0; i < count; i++)
+    *kind = (struct compact_kind){.kernel = kernel, .type = event_type_intern(import->trace, bytes_of_text(event))};
+    for (size_t i = 0; i < count; i++) {
         kind->places[i] = event_field_intern(import->trace, kind->type, bytes_of_text(fields[i]),
                                              strstr(fields[i], "comm") ? ARG_STRING : ARG_INT);
+        kind->cell_count = MAX_OF(kind->cell_count, kind->places[i] + 1);
+    }
     processes_use_kernel_ids(import->processes);
     return sorter_add_stream(import->sorter, handler, kind);
 }

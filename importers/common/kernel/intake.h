@@ -3,6 +3,7 @@
 
 #include "importers/common/kernel/binding.h"
 #include "importers/common/kernel/companions.h"
+#include "importers/common/kernel/event_store.h"
 #include "importers/common/kernel/kernel.h"
 #include "importers/common/kernel/sched.h"
 #include "importers/common/process/cpus.h"
@@ -12,6 +13,7 @@ struct kernel {
     int64_t start, all_cpus_start;
     bool has_waking, has_user_device_numbers;
 
+    struct event_store store;
     struct sched sched;
     void **family_states;            /* NULL until the first event */
     VECTOR(struct binding) bindings; /* by type */
@@ -20,12 +22,6 @@ struct kernel {
 
     VECTOR(int64_t) cells; /* a NULL cell, then those of the present event */
     struct buffer text, args;
-};
-
-struct event_row {
-    int64_t ts;
-    uint32_t cpu, utid;
-    uint16_t flags;
 };
 
 /* Makes the type's binding anew. */
@@ -40,21 +36,9 @@ static inline bool intake_skips(struct kernel *kernel, int64_t ts)
     return true;
 }
 
-/* Adds to ftrace_event, and returns the row of `type` that the fields go in. */
-__attribute__((always_inline)) static inline uint32_t
-intake_add_row(struct trace *trace, struct event_type *type, const struct event_row *event)
+/* Returns where its cells go. */
+static inline int64_t *intake_store(struct kernel *kernel, struct queued_event event)
 {
-    struct ftrace_event_table *table = &trace->ftrace_event;
-    const uint32_t row = row_add(&table->rows);
-    const uint32_t field_row = type->rows++;
-
-    cpus_include(trace, event->cpu);
-    column_set(&table->ts, row, event->ts);
-    column_set(&table->name, row, type->name);
-    column_set(&table->cpu, row, event->cpu);
-    column_set(&table->utid, row, event->utid);
-    column_set(&table->field_row, row, field_row);
-    if (event->flags != KERNEL_FLAGS_UNKNOWN)
-        column_set(&table->common_flags, row, event->flags);
-    return field_row;
+    cpus_include(kernel->import->trace, event.cpu);
+    return event_store_add(&kernel->store, event);
 }

@@ -17,6 +17,7 @@ struct kernel *kernel_new(struct import *import)
     struct kernel *kernel = memory_allocate(1, sizeof *kernel);
 
     *kernel = (struct kernel){.import = import, .start = INT64_MIN, .all_cpus_start = INT64_MIN};
+    event_store_init(&kernel->store, import);
     sched_init(&kernel->sched, import->trace);
     return kernel;
 }
@@ -70,6 +71,7 @@ void kernel_free(struct kernel *kernel)
         binding_free(&kernel->bindings.items[i]);
     free(kernel->family_states);
     vector_free(&kernel->bindings);
+    event_store_free(&kernel->store);
     sched_free(&kernel->sched);
     companions_free(&kernel->companions);
     vector_free(&kernel->cells);
@@ -104,17 +106,29 @@ const struct binding *intake_bind(struct kernel *kernel, uint32_t type)
     return binding;
 }
 
-/* A type that describes itself in each event can gain fields at any time. */
-static inline const struct binding *binding_for(struct kernel *kernel, uint32_t number,
-                                                const struct event_type *type)
+uint32_t kernel_add_type(struct kernel *kernel, struct bytes name)
 {
-    if (number < kernel->bindings.count) {
-        const struct binding *binding = &kernel->bindings.items[number];
+    event_store_hold(&kernel->store);
+    const uint32_t type = event_type_intern(kernel->import->trace, name);
 
-        if (binding->is_made && binding->field_count == type->fields.count)
-            return binding;
-    }
-    return intake_bind(kernel, number);
+    event_store_release(&kernel->store);
+    return type;
+}
+
+uint32_t kernel_add_field(struct kernel *kernel, uint32_t type, struct bytes name, enum arg_kind kind)
+{
+    event_store_hold(&kernel->store);
+    const uint32_t place = event_field_intern(kernel->import->trace, type, name, kind);
+
+    event_store_release(&kernel->store);
+    vector_slot(&kernel->bindings, type)->is_current = false;
+    return place;
+}
+
+static inline const struct binding *binding_for(struct kernel *kernel, uint32_t type)
+{
+    const bool is_current = type < kernel->bindings.count && kernel->bindings.items[type].is_current;
+    return is_current ? &kernel->bindings.items[type] : intake_bind(kernel, type);
 }
 
 static inline int64_t *read_cells(struct kernel *kernel, const struct binding *binding,
@@ -155,46 +169,41 @@ static int64_t emitter_of(struct kernel *kernel, const struct kernel_event *reco
     return record->tid;
 }
 
-static inline void store(struct event *event, struct event_type *type)
+static inline void store(struct event *event, uint32_t type, uint32_t count)
 {
-    struct trace *trace = event->import->trace;
-    struct event_field *fields = type->fields.items;
-    const size_t field_count = type->fields.count;
     const int64_t *cells = event->cells;
 
-    event->row = trace->ftrace_event.rows;
-    const uint32_t field_row =
-        intake_add_row(trace, type, &(struct event_row){event->ts, event->cpu, event->utid, event->flags});
+    event->row = event->kernel->store.rows;
+    int64_t *queued = intake_store(
+        event->kernel, (struct queued_event){event->ts, type, event->utid, (uint16_t)event->cpu, event->flags, count});
 
-    for (size_t i = 0; i < field_count; i++)
-        if (cells[i] != CELL_NULL)
-            column_set(&fields[i].values, field_row, cells[i]);
+    for (size_t i = 0; i < count; i++)
+        queued[i] = cells[i];
 }
 
-static void note_ids(const struct event *event, const struct binding *binding, const struct event_type *type)
+static void note_ids(const struct event *event, const struct binding *binding)
 {
     for (size_t i = 0; i < binding->id_fields.count; i++) {
-        const uint32_t place = binding->id_fields.items[i];
+        const struct id_field field = binding->id_fields.items[i];
 
-        if (event->cells[place] != CELL_NULL)
-            companions_note(&event->kernel->companions, event->import, type->fields.items[place].id_kind,
-                            event->cells[place], event->row);
+        if (event->cells[field.place] != CELL_NULL)
+            companions_note(&event->kernel->companions, event->import, field.kind, event->cells[field.place],
+                            event->row);
     }
 }
 
-static inline void interpret(struct event *event, const struct binding *binding,
-                             const struct event_type *type)
+static inline void interpret(struct event *event, const struct binding *binding)
 {
     const size_t rule_count = event->ts >= event->kernel->all_cpus_start ? binding->rules.count : 0;
     const bool has_ids = binding->id_fields.count;
     const bool frees_ids = has_ids && rule_count && event->bound->rule->frees_ids;
 
     if (frees_ids)
-        note_ids(event, binding, type);
+        note_ids(event, binding);
     for (size_t i = 0; i < rule_count; i++, event->bound++)
         event->bound->rule->apply(event);
     if (has_ids && !frees_ids)
-        note_ids(event, binding, type);
+        note_ids(event, binding);
 }
 
 static void add_event(void *context, int64_t ts, const void *bytes, size_t size)
@@ -209,8 +218,7 @@ static void add_event(void *context, int64_t ts, const void *bytes, size_t size)
     }
     if (intake_skips(kernel, ts))
         return;
-    struct event_type *type = &kernel->import->trace->event_fields.types.items[record->type];
-    const struct binding *binding = binding_for(kernel, record->type, type);
+    const struct binding *binding = binding_for(kernel, record->type);
     const bool is_bare_tid = !record->tgid && !record->comm && record->tid != KERNEL_TID_ON_CPU;
     struct event event = {.kernel = kernel,
                           .import = kernel->import,
@@ -224,8 +232,8 @@ static void add_event(void *context, int64_t ts, const void *bytes, size_t size)
     if (binding->rules.count && event.bound->rule->prepare)
         event.bound->rule->prepare(&event);
     event.utid = processes_thread(event.import->processes, event.tid);
-    store(&event, type);
-    interpret(&event, binding, type);
+    store(&event, record->type, binding->field_count);
+    interpret(&event, binding);
 }
 
 void kernel_add_event(struct kernel *kernel, int64_t ts, const struct kernel_event *record)

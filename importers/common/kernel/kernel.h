@@ -47,6 +47,10 @@ struct stream *kernel_add_stream(struct kernel *kernel);
 /* What such a stream does with a record; for a format that makes records in a handler of its own. */
 void kernel_add_event(struct kernel *kernel, int64_t ts, const struct kernel_event *record);
 
+/* In the second phase, types and fields are added only through these, and not by event_fields.h. */
+uint32_t kernel_add_type(struct kernel *kernel, struct bytes name);
+uint32_t kernel_add_field(struct kernel *kernel, uint32_t type, struct bytes name, enum arg_kind kind);
+
 /* What a format may learn in the first phase. */
 
 /* Events before `start` are only counted. Those before `all_cpus_start`, when the events of some CPU are

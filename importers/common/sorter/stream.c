@@ -45,6 +45,7 @@ void sorter_free(struct sorter *sorter)
         buffer_free(&sorter->streams.items[i]->gathered);
         free(sorter->streams.items[i]);
     }
+    buffer_free(&sorter->chores.added);
     vector_free(&sorter->new_runs);
     vector_free(&sorter->gathering);
     vector_free(&sorter->streams);
@@ -78,6 +79,13 @@ void stream_on_pause(struct stream *stream, void (*pause)(void *context))
 void stream_keep_turn(struct stream *stream)
 {
     stream->keeps_turn = true;
+}
+
+struct buffer *sorter_set_chores(struct sorter *sorter, chore_handler *handler, void *context)
+{
+    sorter->chores.handler = handler;
+    sorter->chores.context = context;
+    return &sorter->chores.added;
 }
 
 uint64_t sorter_pushed(const struct sorter *sorter)

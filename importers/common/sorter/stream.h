@@ -61,7 +61,15 @@ struct stream {
     int64_t run_end_ts;
 };
 
+struct chores {
+    chore_handler *handler;
+    void *context;
+    struct buffer added;
+};
+
 struct sorter {
+    struct chores chores;
+    uint8_t padding[CACHE_LINE_SIZE]; /* between what the two threads write */
     VECTOR(struct stream *) streams;
     VECTOR(struct stream *) gathering; /* streams with records or a run that are still open */
     VECTOR(struct run *) new_runs;     /* not yet seen by the merge */

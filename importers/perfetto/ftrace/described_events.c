@@ -6,6 +6,8 @@
 static const struct stat_info too_many_fields = {
     "ftrace_event_too_many_fields", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
     "Fields past the 255th of a kind of kernel event were skipped"};
+static const struct stat_info too_many_types = {"ftrace_too_many_event_names", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
+                                                "Kernel events past the limit on different names were skipped"};
 static const struct stat_info damaged = {
     "ftrace_generic_event_errors", STAT_ERROR, STAT_FOUND_ON_LOADING,
     "Self-describing kernel events were damaged, and are read up to the damage"};
@@ -53,8 +55,9 @@ static struct bytes name_of(struct bytes event)
     return BYTES_LITERAL("generic");
 }
 
-static bool read_field(struct trace *trace, struct kernel_event *event, struct bytes encoded)
+static bool read_field(struct import *import, struct kernel_event *event, struct bytes encoded)
 {
+    struct trace *trace = import->trace;
     struct bytes name = {0};
     enum arg_kind kind = ARG_NULL;
     int64_t value = 0;
@@ -72,9 +75,10 @@ static bool read_field(struct trace *trace, struct kernel_event *event, struct b
     }
     if (kind == ARG_NULL)
         return !encoded.size;
-    const uint32_t place = trace->event_fields.types.items[event->type].fields.count < LAYOUT_PLACES
-                               ? event_field_intern(trace, event->type, name, kind)
-                               : event_field_find(trace, event->type, name, kind);
+    uint32_t place = event_field_find(trace, event->type, name, kind);
+
+    if (place == ROW_NONE && trace->event_fields.types.items[event->type].fields.count < LAYOUT_PLACES)
+        place = kernel_add_field(import->kernel, event->type, name, kind);
     if (place >= LAYOUT_PLACES) {
         stats_add(trace, &too_many_fields, 1);
         return true;
@@ -89,6 +93,7 @@ static void add_event(void *context, int64_t ts, const void *record, size_t size
 {
     struct import *import = context;
     struct bytes encoded = bytes_drop(bytes_of(record, size), sizeof(struct kernel_event));
+    const struct bytes name = name_of(encoded);
     union {
         struct kernel_event event;
         uint8_t room[sizeof(struct kernel_event) + LAYOUT_PLACES * sizeof(int64_t)];
@@ -96,10 +101,16 @@ static void add_event(void *context, int64_t ts, const void *record, size_t size
     bool is_whole = true;
 
     memcpy(&named.event, record, sizeof named.event);
-    named.event.type = event_type_intern(import->trace, name_of(encoded));
+    named.event.type = event_type_find(import->trace, name);
+    if (named.event.type == ROW_NONE && import->trace->event_fields.types.count >= EVENT_TYPE_LIMIT) {
+        stats_add(import->trace, &too_many_types, 1);
+        return;
+    }
+    if (named.event.type == ROW_NONE)
+        named.event.type = kernel_add_type(import->kernel, name);
     for (struct wire_field field; wire_next(&encoded, &field);)
         if (field.number == EVENT_FIELD)
-            is_whole &= read_field(import->trace, &named.event, field.bytes);
+            is_whole &= read_field(import, &named.event, field.bytes);
     if (!is_whole || encoded.size)
         stats_add(import->trace, &damaged, 1);
     kernel_add_event(import->kernel, ts, &named.event);

@@ -149,7 +149,7 @@ bool layouts_add_described(struct layouts *layouts, struct trace *trace, struct 
         unpack_message(&ftrace__event_description__descriptor, description, &arena);
     const bool is_whole = event && event->shape && event->shape->name.len;
 
-    if (is_whole && !layouts_find(layouts, event->number))
+    if (is_whole && !layouts_find(layouts, event->number) && layouts->all.count < EVENT_TYPE_LIMIT)
         add_shape(layouts, trace, event->number, event->shape);
     arena_free(&arena);
     return is_whole;
