@@ -141,10 +141,66 @@ static void impossible_times_are_counted(void **state)
     sorter_free(sorter);
 }
 
+struct errands {
+    struct buffer *chores;
+    uint64_t left, done;
+    bool in_order;
+};
+
+static void leave_chore(void *context, int64_t ts, const void *record, size_t size)
+{
+    struct errands *errands = context;
+
+    (void)ts;
+    (void)record;
+    (void)size;
+    buffer_add(errands->chores, bytes_of(&errands->left, sizeof errands->left));
+    errands->left++;
+}
+
+static void do_chores(void *context, struct bytes chores)
+{
+    struct errands *errands = context;
+
+    for (; chores.size; chores = bytes_drop(chores, sizeof errands->done), errands->done++)
+        errands->in_order &= bytes_start_with(chores, bytes_of(&errands->done, sizeof errands->done));
+}
+
+static bool expect_no_backlog(void *context, uint64_t done, uint64_t total)
+{
+    const struct errands *errands = context;
+
+    assert_true(done <= total);
+    assert_int_equal(errands->done, errands->left);
+    return true;
+}
+
+static void chores_are_all_done_and_in_order(void **state)
+{
+    (void)state;
+    for (int spills = 0; spills < 2; spills++) {
+        struct error err = {0};
+        struct spill *spill = spills ? spill_open(&err) : NULL;
+        struct sorter *sorter = sorter_new(spill);
+        struct errands errands = {.in_order = true};
+        struct stream *stream = sorter_add_stream(sorter, leave_chore, &errands);
+
+        errands.chores = sorter_set_chores(sorter, do_chores, &errands);
+        for (int64_t ts = 0; ts < 10 * RECORDS; ts++)
+            stream_push(stream, ts * ts, &ts, sizeof ts);
+        assert_true(sorter_run(sorter, spills ? expect_no_backlog : NULL, &errands, &err));
+        assert_int_equal(errands.done, 10 * RECORDS);
+        assert_true(errands.in_order);
+        sorter_free(sorter);
+        spill_close(spill);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_order_is_that_of_a_stable_sort),
+        cmocka_unit_test(chores_are_all_done_and_in_order),
         cmocka_unit_test(overlapping_batches_are_merged),
         cmocka_unit_test(cancelling_stops_early),
         cmocka_unit_test(impossible_times_are_counted),

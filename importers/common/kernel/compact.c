@@ -27,8 +27,7 @@ static inline struct task task_of(struct kernel *kernel, struct compact_task giv
 
     processes_name_thread(import->processes, utid, given.comm, THREAD_NAME_FTRACE);
     /* The event's row is the next one; for a switch, this also serves the prev_pid of the CPU's next. */
-    companions_note_thread(&kernel->companions, import->trace, given.tid, utid,
-                           kernel->store.rows);
+    companions_note_thread(&kernel->companions, import->trace, given.tid, utid, kernel->store.rows);
     return (struct task){utid, given.tid, given.priority};
 }
 
@@ -40,8 +39,8 @@ __attribute__((always_inline)) static inline void store(struct compact_kind *kin
         intake_bind(kind->kernel, kind->type); /* which declares the companions */
         kind->is_bound = true;
     }
-    int64_t *queued =
-        intake_store(kind->kernel, (struct queued_event){ts, kind->type, utid, (uint16_t)cpu, flags, kind->cell_count});
+    int64_t *queued = intake_store(
+        kind->kernel, (struct queued_event){ts, kind->type, utid, (uint16_t)cpu, flags, kind->cell_count});
 
     for (size_t i = 0; kind->cell_count > count && i < kind->cell_count; i++)
         queued[i] = CELL_NULL;
@@ -72,8 +71,7 @@ static void add_switch(void *context, int64_t ts, const void *bytes, size_t size
                              record->next.priority};
 
     if (occupant->is_known)
-        store(kind, ts, record->cpu, previous->utid, KERNEL_FLAGS_UNKNOWN, cells,
-              COUNT_OF(cells));
+        store(kind, ts, record->cpu, previous->utid, KERNEL_FLAGS_UNKNOWN, cells, COUNT_OF(cells));
     else
         stats_add(kernel->import->trace, &switch_skipped, 1);
     if (occupant->is_known && ts >= kernel->all_cpus_start)
@@ -102,8 +100,7 @@ static void add_waking(void *context, int64_t ts, const void *bytes, size_t size
     const int64_t cells[] = {record->woken.comm, record->woken.tid, record->woken.priority,
                              record->target_cpu};
 
-    store(kind, ts, record->cpu, waker->task.utid, record->flags, cells,
-          COUNT_OF(cells));
+    store(kind, ts, record->cpu, waker->task.utid, record->flags, cells, COUNT_OF(cells));
     if (is_interpreted)
         sched_wake(&kernel->sched, ts, woken, waker->task.utid, record->flags);
 }
@@ -114,7 +111,8 @@ static struct stream *add_stream(struct kernel *kernel, record_handler *handler,
     struct import *import = kernel->import;
     struct compact_kind *kind = arena_allocate(&import->arena, sizeof *kind);
 
-    *kind = (struct compact_kind){.kernel = kernel, .type = event_type_intern(import->trace, bytes_of_text(event))};
+    *kind = (struct compact_kind){.kernel = kernel,
+                                  .type = event_type_intern(import->trace, bytes_of_text(event))};
     for (size_t i = 0; i < count; i++) {
         kind->places[i] = event_field_intern(import->trace, kind->type, bytes_of_text(fields[i]),
                                              strstr(fields[i], "comm") ? ARG_STRING : ARG_INT);

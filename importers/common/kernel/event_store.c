@@ -58,7 +58,8 @@ void event_store_init(struct event_store *store, struct import *import)
     struct event_writer *writer = memory_allocate(1, sizeof *writer);
 
     *writer = (struct event_writer){import->trace, PTHREAD_MUTEX_INITIALIZER};
-    *store = (struct event_store){.queue = sorter_set_chores(import->sorter, write_events, writer), .writer = writer};
+    *store = (struct event_store){.queue = sorter_set_chores(import->sorter, write_events, writer),
+                                  .writer = writer};
 }
 
 void event_store_free(struct event_store *store)

@@ -174,8 +174,9 @@ static inline void store(struct event *event, uint32_t type, uint32_t count)
     const int64_t *cells = event->cells;
 
     event->row = event->kernel->store.rows;
-    int64_t *queued = intake_store(
-        event->kernel, (struct queued_event){event->ts, type, event->utid, (uint16_t)event->cpu, event->flags, count});
+    int64_t *queued =
+        intake_store(event->kernel, (struct queued_event){event->ts, type, event->utid, (uint16_t)event->cpu,
+                                                          event->flags, count});
 
     for (size_t i = 0; i < count; i++)
         queued[i] = cells[i];

@@ -1,7 +1,7 @@
 /* Inside the sorter: merges runs into batches of records in time order. */
 #pragma once
 
-#include "importers/common/sorter/stream.h"
+#include "importers/common/sorter/contest.h"
 
 /* In a batch, each record follows one of these and is padded to 8 bytes. */
 struct batch_entry {
@@ -18,11 +18,12 @@ static inline size_t batch_entry_size(size_t record_size)
 struct merge {
     struct sorter *sorter;
     const struct spill *spill;
-    VECTOR(struct heap_entry) heap; /* of runs, earliest first */
-    struct buffer expanded;         /* the deferred record being handled */
-    const struct stream *turn;      /* that of the last record given out */
-    int64_t now;                    /* the time of the last record given out */
-    uint64_t done_size, total_size; /* of the first phase's chunks */
+    struct contest contest;
+    struct buffer expanded;           /* the deferred record being handled */
+    const struct stream *last_stream; /* of the last record given out */
+    const struct run *last_run;       /* likewise; NULL if that ended it */
+    int64_t now;                      /* the time of the last record given out */
+    uint64_t done_size, total_size;   /* of the first phase's chunks */
 };
 
 void merge_start(struct merge *merge, struct sorter *sorter);

@@ -23,7 +23,7 @@ struct pipeline {
     struct buffer chore_batches[CHORE_BATCHES];
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    uint64_t filled, handled;           /* counts of batches */
+    uint64_t filled, handled;          /* counts of batches */
     uint64_t chores_left, chores_done; /* likewise */
     bool doing_chores;
     bool stopping;
@@ -95,8 +95,8 @@ static void *fill_batches(void *argument)
     return NULL;
 }
 
-/* Hands over the chores that were added, and returns once at most `backlog` batches of them are undone. Called
- * with the lock held. */
+/* Hands over the chores that were added, and returns once at most `backlog` batches of them are undone.
+ * Called with the lock held. */
 static void leave_chores(struct pipeline *pipeline, uint64_t backlog)
 {
     struct buffer *slot = &pipeline->chore_batches[pipeline->chores_left % CHORE_BATCHES];
@@ -163,7 +163,8 @@ static bool handle_batches(struct pipeline *pipeline, sorter_progress *progress,
 
 bool sorter_run(struct sorter *sorter, sorter_progress *progress, void *context, struct error *err)
 {
-    struct pipeline pipeline = {.chores = &sorter->chores, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    struct pipeline pipeline = {
+        .chores = &sorter->chores, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     pthread_t merge_thread;
 
     merge_start(&pipeline.merge, sorter);

@@ -42,10 +42,10 @@ void stream_keep_turn(struct stream *stream);
 void stream_push_parts(struct stream *stream, int64_t ts, struct bytes head, struct bytes tail);
 void stream_push(struct stream *stream, int64_t ts, const void *record, size_t size);
 
-/* Chores are work that ordinary handlers leave for later, on tables that no handler reads. They append it to the
- * returned buffer. `handler` gets it in order, a batch at a time, on whichever thread has time to spare, and has
- * had all of it when sorter_run() returns. With a spill file, it has had all before each report of progress.
- * A sorter has one such handler. */
+/* Chores are work that ordinary handlers leave for later, on tables that no handler reads. They append it to
+ * the returned buffer. `handler` gets it in order, a batch at a time, on whichever thread has time to spare,
+ * and has had all of it when sorter_run() returns. With a spill file, it has had all before each report of
+ * progress. A sorter has one such handler. */
 typedef void chore_handler(void *context, struct bytes chores);
 struct buffer *sorter_set_chores(struct sorter *sorter, chore_handler *handler, void *context);
 

@@ -31,6 +31,7 @@ struct record {
 struct run {
     struct stream *stream;
     uint64_t order; /* breaks ties in time: lower comes first */
+    size_t seat;    /* in the contest */
     bool from_first_phase;
     struct chunk *first, *last;
     struct record next; /* while merging, the earliest record left; without bytes until its chunk is opened */

@@ -6,8 +6,9 @@
 static const struct stat_info too_many_fields = {
     "ftrace_event_too_many_fields", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
     "Fields past the 255th of a kind of kernel event were skipped"};
-static const struct stat_info too_many_types = {"ftrace_too_many_event_names", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
-                                                "Kernel events past the limit on different names were skipped"};
+static const struct stat_info too_many_types = {
+    "ftrace_too_many_event_names", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
+    "Kernel events past the limit on different names were skipped"};
 static const struct stat_info damaged = {
     "ftrace_generic_event_errors", STAT_ERROR, STAT_FOUND_ON_LOADING,
     "Self-describing kernel events were damaged, and are read up to the damage"};
