@@ -1,5 +1,9 @@
 #include "sql/dialect/state.h"
 
+enum {
+    FIRST_WINDOW = 4096
+};
+
 struct dialect *dialect_new(struct database *database)
 {
     struct dialect *dialect = memory_zeroed(1, sizeof *dialect);
@@ -125,14 +129,29 @@ static bool prepare_one(struct dialect *dialect, struct bytes sql, sqlite3_stmt 
     return succeeded;
 }
 
+/* Measuring all that is left before each statement would take a long script quadratic time. */
+static struct bytes take_statement(const char **sql)
+{
+    for (size_t window = FIRST_WINDOW;; window *= 2) {
+        const size_t size = strnlen(*sql, window);
+        struct bytes rest = bytes_of(*sql, size);
+        const struct bytes statement = statement_take(&rest);
+
+        if (rest.size || size < window) {
+            *sql = (const char *)rest.data;
+            return statement;
+        }
+    }
+}
+
 bool dialect_prepare(struct dialect *dialect, const char **sql, sqlite3_stmt **statement, struct error *err)
 {
-    struct bytes rest = bytes_of_text(*sql);
+    const char *rest = *sql;
     struct error problem = {0}; /* a first attempt may fail where the whole does not */
 
     *statement = NULL;
-    while (rest.size && !*statement) {
-        const struct bytes text = statement_take(&rest);
+    while (*rest && !*statement) {
+        const struct bytes text = take_statement(&rest);
         const struct token first = token_peek(text);
 
         if (first.kind == TOKEN_END || prepare_one(dialect, text, statement, &problem))
@@ -142,6 +161,6 @@ bool dialect_prepare(struct dialect *dialect, const char **sql, sqlite3_stmt **s
                       (problem.offset < 0 ? (int64_t)first.before.size : problem.offset);
         return false;
     }
-    *sql = (const char *)rest.data;
+    *sql = rest;
     return true;
 }

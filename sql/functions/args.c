@@ -30,12 +30,30 @@ static void add_names(sqlite3_context *context, struct arg_cache *cache)
     cache->has_names = true;
 }
 
+/* The commonest case, and one that need not read the whole set. */
+static bool give_event_field(sqlite3_context *context, struct sql_value id, struct sql_value key)
+{
+    const struct sql_context *owner = sqlite3_user_data(context);
+    struct arg_cache *cache = owner->state;
+    struct sql_value value;
+
+    if (id.type != SQLITE_INTEGER || id.integer < 0 || id.integer >= owner->trace->ftrace_event.rows ||
+        key.type != SQLITE_TEXT ||
+        !event_read_field(owner->trace, (uint32_t)id.integer, key.text, &cache->event_key, &value))
+        return false;
+    sql_result(context, value, SQLITE_STATIC);
+    return true;
+}
+
 static void extract_arg(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    struct arg_cache *cache = read_set(context, arguments[0]);
     const struct sql_value key = sql_value_of(arguments[1]);
 
     (void)count;
+    if (give_event_field(context, sql_value_of(arguments[0]), key))
+        return;
+    struct arg_cache *cache = read_set(context, arguments[0]);
+
     if (!cache || key.type == SQLITE_NULL)
         return;
     if (key.type != SQLITE_TEXT) {

@@ -3,6 +3,7 @@
 
 #include "model/buffer.h"
 #include "sql/table_function.h"
+#include "sql/tables/event_keys.h"
 
 /* The package's state: the latest set of args, as a row often asks for several of them. */
 struct arg_cache {
@@ -10,6 +11,7 @@ struct arg_cache {
     bool has_names;
     struct arg_list list;
     struct buffer json;
+    struct event_key_cache event_key;
 };
 
 extern const struct sql_function extract_arg_function, arg_set_to_json_function;

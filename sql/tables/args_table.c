@@ -4,6 +4,7 @@
 
 #include "sql/connection.h"
 #include "sql/json_text.h"
+#include "sql/tables/event_keys.h"
 #include "sql/virtual_table.h"
 
 enum args_column {
@@ -59,6 +60,7 @@ struct args_cursor {
     size_t place;
     int plan;
     struct buffer wanted_key;
+    bool *is_wanted_event; /* by the id of an event's name, in a search of all sets for a key; else NULL */
     struct buffer text;
 };
 
@@ -137,6 +139,7 @@ static int close_cursor(sqlite3_vtab_cursor *base)
     arg_list_free(&cursor->list);
     buffer_free(&cursor->wanted_key);
     buffer_free(&cursor->text);
+    free(cursor->is_wanted_event);
     free(cursor);
     return SQLITE_OK;
 }
@@ -148,6 +151,30 @@ static bool is_wanted(const struct args_cursor *cursor, const struct arg *arg)
     return bytes_equal(cursor->plan & BY_KEY ? arg->key : arg->flat_key, buffer_bytes(&cursor->wanted_key));
 }
 
+static void choose_events(struct args_cursor *cursor)
+{
+    const struct trace *trace = cursor->database->trace;
+    bool wants_any = false;
+
+    cursor->is_wanted_event = memory_zeroed((size_t)string_count(&trace->strings) + 1, sizeof(bool));
+    for (size_t i = 0; i < trace->event_fields.types.count; i++) {
+        const struct event_type *type = &trace->event_fields.types.items[i];
+
+        if (type->rows && event_type_may_have_key(trace, type, buffer_bytes(&cursor->wanted_key)))
+            wants_any = cursor->is_wanted_event[type->name] = true;
+    }
+    if (!wants_any)
+        cursor->set = (int64_t)trace->ftrace_event.rows - 1;
+}
+
+static bool can_skip_set(const struct args_cursor *cursor)
+{
+    const struct ftrace_event_table *events = &cursor->database->trace->ftrace_event;
+
+    return cursor->is_wanted_event && cursor->set < events->rows &&
+           !cursor->is_wanted_event[column_get_string(&events->name, (uint32_t)cursor->set)];
+}
+
 /* Moves on, if need be, to the next arg that is wanted. */
 static int settle(struct args_cursor *cursor)
 {
@@ -157,7 +184,10 @@ static int settle(struct args_cursor *cursor)
         for (; cursor->place < cursor->list.args.count; cursor->place++)
             if (is_wanted(cursor, &cursor->list.args.items[cursor->place]))
                 return SQLITE_OK;
-        if (++cursor->set >= cursor->end_set)
+        do
+            cursor->set++;
+        while (can_skip_set(cursor));
+        if (cursor->set >= cursor->end_set)
             return SQLITE_OK;
         if (database_is_cancelled(cursor->database))
             return SQLITE_INTERRUPT;
@@ -178,10 +208,14 @@ static int filter(sqlite3_vtab_cursor *base, int plan, const char *plan_text, in
     cursor->set = first - 1;
     cursor->end_set = first < 0 ? first : plan & BY_SET ? first + 1 : set_total(trace);
     cursor->place = cursor->list.args.count;
+    free(cursor->is_wanted_event);
+    cursor->is_wanted_event = NULL;
     if (plan & (BY_KEY | BY_FLAT_KEY) && sqlite3_value_type(values[count - 1]) == SQLITE_TEXT) {
         cursor->plan = plan;
         cursor->wanted_key.size = 0;
         buffer_add(&cursor->wanted_key, sql_value_of(values[count - 1]).text);
+        if (!(plan & BY_SET))
+            choose_events(cursor);
     }
     return settle(cursor);
 }

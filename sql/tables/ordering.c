@@ -1,5 +1,7 @@
 #include "sql/tables/ordering.h"
 
+#include "sql/tables/totals.h"
+
 /* SQLite does not pass on a join's LIMIT. So the best few rows are found first, then more, and then all. */
 enum {
     FIRST_HEAD = 256,
@@ -25,7 +27,8 @@ bool ordering_start(struct ordering *ordering, const struct sql_table *table, co
     if (!plan->order_count || scan->end - scan->first < 2)
         return false;
     ordering->key_count = plan->order_count;
-    ordering->kind = (enum plan_order)plan->order_kind;
+    ordering->table = table;
+    ordering->plan = plan;
     for (size_t i = 0; i < plan->order_count; i++)
         ordering->keys[i] = (struct sort_key){.field = &table->fields[plan->order[i].field],
                                               .descending = plan->order[i].descending};
@@ -33,20 +36,30 @@ bool ordering_start(struct ordering *ordering, const struct sql_table *table, co
         scan->backwards = true;
         return false;
     }
-    if (ordering->kind != ORDER_DISTINCT)
+    if (plan->order_kind != ORDER_DISTINCT)
         ordering->key_count = keys_to_sort(ordering, false);
     ordering->sorted.count = ordering->given = 0;
     ordering->is_complete = false;
     return ordering->key_count > 0;
 }
 
+static void take_one_of_each_group(struct ordering *ordering, struct scan *scan)
+{
+    struct totals totals = {.rows = ordering->sorted};
+
+    totals_compute(&totals, ordering->table, ordering->plan, scan);
+    ordering->sorted = totals.rows;
+    totals.rows = (struct row_vector){0};
+    totals_free(&totals);
+}
+
 static void sort_all(struct ordering *ordering, struct scan *scan)
 {
+    if (ordering->plan->order_kind == ORDER_DISTINCT)
+        take_one_of_each_group(ordering, scan);
     while (scan_append(scan, &ordering->sorted))
         continue;
     rows_sort(&ordering->sorted, ordering->keys, ordering->key_count, scan->database);
-    if (ordering->kind == ORDER_DISTINCT)
-        rows_drop_repeats(&ordering->sorted, ordering->keys, ordering->key_count);
     ordering->is_complete = true;
 }
 
@@ -95,7 +108,7 @@ static void sort_more(struct ordering *ordering, struct scan *original)
     struct scan scan = *original;
 
     ordering->sorted.count = 0;
-    if (ordering->kind == ORDER_ROWS && kind == COLUMN_INTEGER && head <= LARGEST_HEAD)
+    if (ordering->plan->order_kind == ORDER_ROWS && kind == COLUMN_INTEGER && head <= LARGEST_HEAD)
         sort_head(ordering, &scan, head);
     else
         sort_all(ordering, &scan);

@@ -8,7 +8,8 @@
 struct ordering {
     struct sort_key keys[SORT_MAX_KEYS];
     size_t key_count;
-    enum plan_order kind;
+    const struct sql_table *table;
+    const struct plan *plan;
     struct row_vector sorted; /* the first rows in order; all of them if `is_complete` */
     bool is_complete;
     size_t given; /* how many of them */

@@ -12,7 +12,9 @@
 #define COST_TO_FETCH_ROW 0.6
 #define COST_TO_SORT_ROW 1.0
 #define COST_TO_ADD_UP_ROW 0.4
-#define COST_FOR_SQLITE_TO_SORT_ROW 30.0
+#define COST_FOR_SQLITE_TO_GROUP_ROW 30.0
+/* Dearer, as it also gives up the chance to stop at a LIMIT. */
+#define COST_FOR_SQLITE_TO_ORDER_ROW 100.0
 
 /* The share of rows taken to pass a condition whose value is not known yet. */
 #define SHARE_PAST_BOUND 0.25
@@ -186,6 +188,19 @@ static bool has_one_value(const struct candidates *found, const struct field *fi
     return false;
 }
 
+static void consider_distinct(const struct sql_table *table, struct plan *plan)
+{
+    uint64_t fields = 0;
+
+    for (size_t i = 0; i < plan->order_count; i++)
+        fields |= (uint64_t)1 << plan->order[i].field;
+    if (totals_can_group_by(table, fields) &&
+        estimate_groups(table, fields) <= table->rows * SHARE_WORTH_TOTALS) {
+        plan->order_kind = ORDER_DISTINCT;
+        plan->group_fields = fields;
+    }
+}
+
 static bool choose_order(const struct sql_table *table, sqlite3_index_info *info,
                          const struct candidates *found, struct plan *plan)
 {
@@ -210,7 +225,7 @@ static bool choose_order(const struct sql_table *table, sqlite3_index_info *info
 
     plan->order_kind = purpose == 0 ? ORDER_ROWS : ORDER_GROUPS;
     if (purpose >= 2 && !(info->colUsed & ~ordered_columns))
-        plan->order_kind = ORDER_DISTINCT;
+        consider_distinct(table, plan);
     return true;
 }
 
@@ -280,7 +295,8 @@ static void estimate_cost(const struct sql_table *table, const struct candidates
     /* Only the outermost loop can give the order, and SQLite forgets to count the sorting that any other
      * needs. */
     if (is_inner_loop && info->orderByConsumed)
-        cost += delivered * COST_FOR_SQLITE_TO_SORT_ROW;
+        cost += delivered * (plan->order_kind == ORDER_ROWS ? COST_FOR_SQLITE_TO_ORDER_ROW
+                                                            : COST_FOR_SQLITE_TO_GROUP_ROW);
     info->estimatedRows = (sqlite3_int64)MAX_OF(delivered, 1);
     info->estimatedCost = cost + delivered * (COST_TO_DELIVER_ROW + sorts * COST_TO_SORT_ROW);
     if (plan->is_one_row)

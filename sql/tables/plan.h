@@ -17,7 +17,7 @@ enum plan_order {
 
 /* It has no padding, so that equal plans compare equal as memory, and may lie at any address. */
 struct __attribute__((packed)) plan {
-    uint64_t group_fields; /* with `has_totals`: a bit for each field that tells groups apart */
+    uint64_t group_fields; /* for totals and ORDER_DISTINCT: a bit for each field that tells groups apart */
     bool has_totals, totals_measure;
     uint8_t condition_count, order_count;
     uint8_t order_kind;

@@ -2,6 +2,11 @@
 
 #include "model/map.h"
 
+/* How many times wider than its cells a field's bounds usually are, at most. */
+enum {
+    LOOSEST_BOUNDS = 4
+};
+
 uint32_t sample_rows(uint32_t total, uint32_t rows[SAMPLE_ROWS])
 {
     const uint32_t count = MIN_OF(total, (uint32_t)SAMPLE_ROWS);
@@ -63,8 +68,8 @@ static void estimate_values(const struct field *field, struct field_profile *pro
     double distinct = count == field->rows ? (double)counts.count : estimate_distinct(&counts, present_rows);
 
     /* Ids are dense, and a join asks for each of them, however rare: a sample would miss most. */
-    if (field->kind == COLUMN_INTEGER && count < field->rows && span <= field->rows)
-        distinct = MAX_OF(distinct, span / 2);
+    if (field->kind == COLUMN_INTEGER && count < field->rows && span <= (double)field->rows * LOOSEST_BOUNDS)
+        distinct = MAX_OF(distinct, MIN_OF(span / 2, present_rows));
     map_free(&counts);
     profile->values = MAX_OF(distinct, 1);
     profile->rows_per_value = field->kind == COLUMN_ROW ? 1 : MAX_OF(present_rows / profile->values, 1);

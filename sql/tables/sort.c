@@ -230,21 +230,3 @@ void rows_sort(struct row_vector *rows, const struct sort_key *keys, size_t key_
     for (size_t i = 0; i < key_count; i++)
         free(coders[i].ranks);
 }
-
-static bool rows_tie(uint32_t a, uint32_t b, const struct sort_key *keys, size_t key_count)
-{
-    for (size_t i = 0; i < key_count; i++)
-        if (field_get(keys[i].field, a) != field_get(keys[i].field, b))
-            return false;
-    return true;
-}
-
-void rows_drop_repeats(struct row_vector *rows, const struct sort_key *keys, size_t key_count)
-{
-    size_t kept = 0;
-
-    for (size_t i = 0; i < rows->count; i++)
-        if (!kept || !rows_tie(rows->items[kept - 1], rows->items[i], keys, key_count))
-            rows->items[kept++] = rows->items[i];
-    rows->count = kept;
-}

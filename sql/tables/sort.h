@@ -22,6 +22,3 @@ struct sort_key {
  * the order is left unfinished. */
 void rows_sort(struct row_vector *rows, const struct sort_key *keys, size_t key_count,
                const struct database *database);
-
-/* Keeps the first of each run of rows that are equal in every key. */
-void rows_drop_repeats(struct row_vector *rows, const struct sort_key *keys, size_t key_count);

@@ -1,1 +1,1 @@
-tui_sources += files('aligned.c', 'csv.c', 'printout.c', 'results.c')
+tui_sources += files('aligned.c', 'csv.c', 'printout.c', 'results.c', 'whole_file.c')

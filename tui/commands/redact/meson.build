@@ -1,1 +1,1 @@
-tui_sources += files('../../output/whole_file.c', 'redact.c', 'rereadable.c')
+tui_sources += files('redact.c', 'rereadable.c')
