@@ -1,9 +1,11 @@
 #include "importers/common/sorter/stream.h"
 
+#include "importers/common/sorter/sort.h"
 #include "model/time.h"
 
 enum {
     CHUNK_SIZE = 32 * 1024,
+    LARGEST_GATHER = 2 * 1024 * 1024,
     /* A step back in time ends the chunk if it has this many records; fewer are cheaper to sort than to
      * merge. */
     SHORTEST_RUN = 48,
@@ -57,6 +59,8 @@ struct stream *sorter_add_stream(struct sorter *sorter, record_handler *handler,
     struct stream *stream = memory_allocate(1, sizeof *stream);
 
     *stream = (struct stream){.sorter = sorter,
+                              .gather_size = CHUNK_SIZE,
+                              .in_order = true,
                               .sink = {.handler = handler, .context = context},
                               .number = (uint32_t)sorter->streams.count + 1};
     vector_push(&sorter->streams, stream);
@@ -163,46 +167,38 @@ static void add_chunk(struct stream *stream, uint8_t *records, size_t size, int6
     sorter->stored_size += chunk->size;
 }
 
-static int compare_records(const void *left, const void *right)
+/* Makes a chunk of what `records` holds, and empties it. */
+static void add_copy(struct stream *stream, struct buffer *records, int64_t first_ts, int64_t last_ts)
 {
-    const struct record *a = left;
-    const struct record *b = right;
+    const size_t size = records->size;
 
-    if (a->ts != b->ts)
-        return a->ts < b->ts ? -1 : 1;
-    return (a->bytes.data > b->bytes.data) - (a->bytes.data < b->bytes.data);
+    add_chunk(stream, memcpy(memory_allocate(size + RECORD_PADDING, 1), records->data, size), size, first_ts,
+              last_ts);
+    records->size = 0;
 }
 
-/* Most records are usually in order already, so only those that came late are sorted, and then merged in. */
-static void sort_gathered(struct stream *stream)
+static void add_sorted(struct stream *stream)
 {
-    const uint32_t count = stream->gathered_count;
-    struct record *records = memory_allocate(count, sizeof *records);
-    struct record *rising_end = records;
-    struct record *late = records + count;
-    struct record record = {0, {stream->gathered.data, 0}};
-    struct buffer sorted = {0};
+    const size_t count = stream->gathered_count;
+    size_t late_count;
+    struct record *records = records_in_order(buffer_bytes(&stream->gathered), count, &late_count);
+    /* Each chunk of a shuffled stream would be a run of its own, and thousands of runs merge slowly. */
+    const bool is_shuffled = late_count > count / 2 && stream->run && records[0].ts < stream->run_end_ts;
+    struct buffer chunk = {0};
 
-    while (rising_end < late) {
-        record = record_at(record_end(record), record.ts);
-        *(rising_end == records || record.ts >= rising_end[-1].ts ? rising_end++ : --late) = record;
+    stream->gather_size = is_shuffled ? MIN_OF(2 * stream->gather_size, (size_t)LARGEST_GATHER) : CHUNK_SIZE;
+    for (size_t i = 0, first = 0; i < count; i++) {
+        const struct record *record = &records[i];
+        uint8_t *out = buffer_room(&chunk, LONG_HEAD_SIZE + record->bytes.size);
+
+        out = write_record(out, i == first ? 0 : record[-1].ts, record->ts, record->bytes, bytes_of(NULL, 0));
+        chunk.size = (size_t)(out - chunk.data);
+        if (chunk.size >= CHUNK_SIZE || i + 1 == count) {
+            add_copy(stream, &chunk, records[first].ts, record->ts);
+            first = i + 1;
+        }
     }
-    qsort(late, (size_t)(records + count - late), sizeof *records, compare_records);
-    uint8_t *out = buffer_room(&sorted, stream->gathered.size + (size_t)count * LONG_HEAD_SIZE);
-
-    stream->first_ts = MIN_OF(records->ts, late->ts);
-    stream->last_ts = 0;
-    /* The last rising record is later than every late one. */
-    for (const struct record *rising = records; rising < rising_end;) {
-        const struct record *next =
-            late < records + count && compare_records(late, rising) < 0 ? late++ : rising++;
-
-        out = write_record(out, stream->last_ts, next->ts, next->bytes, bytes_of(NULL, 0));
-        stream->last_ts = next->ts;
-    }
-    sorted.size = (size_t)(out - sorted.data);
-    buffer_free(&stream->gathered);
-    stream->gathered = sorted;
+    buffer_free(&chunk);
     free(records);
 }
 
@@ -210,13 +206,12 @@ static void close_chunk(struct stream *stream)
 {
     if (!stream->gathered_count)
         return;
-    if (!stream->in_order)
-        sort_gathered(stream);
-    const size_t size = stream->gathered.size;
-
-    add_chunk(stream, memcpy(memory_allocate(size + RECORD_PADDING, 1), stream->gathered.data, size), size,
-              stream->first_ts, stream->last_ts);
+    if (stream->in_order)
+        add_copy(stream, &stream->gathered, stream->first_ts, stream->last_ts);
+    else
+        add_sorted(stream);
     stream->gathered.size = stream->gathered_count = 0;
+    stream->in_order = true;
 }
 
 void sorter_close_runs(struct sorter *sorter)
@@ -253,17 +248,17 @@ __attribute__((always_inline)) static inline void push(struct stream *stream, in
         stream->listed = true;
         vector_push(&stream->sorter->gathering, stream);
     }
-    if (head.size + tail.size >= LARGE_RECORD) {
+    if (head.size + tail.size >= LARGE_RECORD &&
+        (stream->in_order || head.size + tail.size >= stream->gather_size)) {
         push_large(stream, ts, head, tail);
         return;
     }
-    if (gathered->size >= CHUNK_SIZE ||
+    if (gathered->size >= (stream->in_order ? CHUNK_SIZE : stream->gather_size) ||
         (ts < stream->last_ts && stream->in_order && stream->gathered_count >= SHORTEST_RUN))
         close_chunk(stream);
     if (stream->gathered_count++ == 0) {
         stream->first_ts = ts;
         stream->last_ts = 0;
-        stream->in_order = true;
     } else if (ts < stream->last_ts) {
         stream->in_order = false;
     }

@@ -53,6 +53,7 @@ struct stream {
     uint32_t number;
 
     struct buffer gathered; /* records that are not in a chunk yet */
+    size_t gather_size;     /* how much to gather, if it is out of order */
     uint32_t gathered_count;
     int64_t first_ts, last_ts; /* of those */
     bool in_order;
