@@ -15,13 +15,13 @@ import unicodedata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-COLUMNS, LINES = 118, 34
+COLUMNS, LINES = 118, 36
 # Each step is some keys, by their tmux names, and text that shows that they have had their effect.
 STEPS = [
     ([], 'whole trace'),
     (['/decode worker 0', 'Enter', 'Space', '/journal', 'Enter', 'Space', '/frameapp', 'Enter'], "for 'frameapp'"),
     (['Escape'], 'w/s zoom'),
-    (['j', 'j', 'j', 't', '1.875s', 'Enter', 'f', 's'], 'Slice: load state'),
+    (['j', 'j', 'j', 't', '1.875s', 'Enter', 'f'], 'Slice: load state'),
 ]
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 19, 10
@@ -114,20 +114,22 @@ def shape(character, x, y, count, fill):
 def elements(screen):
     for (y, (foreground, background, bold)), run in itertools.groupby(cells_of(screen), lambda c: (c[0], c[4])):
         run = list(run)
-        letters = []
+        words = []
         if background != BACKGROUND:
             yield box(run[0][1], y, sum(cell[2] for cell in run), 1, background)
         for character, same in itertools.groupby(run, lambda cell: cell[3]):
-            columns = [cell[1] for cell in same]
-            if drawn := shape(character, columns[0], y, len(columns), foreground):
+            same = list(same)
+            x, width = same[0][1], sum(cell[2] for cell in same)
+            if drawn := shape(character, x, y, width, foreground):
                 yield drawn
+            elif character != ' ' and words and sum(words[-1][:2]) == x and same[0][2] == 1 and words[-1][2].isascii():
+                words[-1] = (words[-1][0], words[-1][1] + width, words[-1][2] + character * len(same))
             elif character != ' ':
-                letters += [(column, character) for column in columns]
-        if letters:
-            places = ' '.join(str(column * CELL_WIDTH) for column, _ in letters)
+                words.append((x, width, character * len(same)))
+        for x, width, word in words:
             weight = ' font-weight="bold"' if bold else ''
-            yield (f'<text x="{places}" y="{(y + 1) * CELL_HEIGHT - 5}" fill="{foreground}"{weight}>'
-                   f'{html.escape("".join(character for _, character in letters))}</text>')
+            yield (f'<text x="{x * CELL_WIDTH}" y="{(y + 1) * CELL_HEIGHT - 5}" textLength="{width * CELL_WIDTH}" '
+                   f'fill="{foreground}"{weight}>{html.escape(word)}</text>')
 
 
 def main(program=ROOT / 'build/tracetty', out=ROOT / 'docs/timeline.svg'):

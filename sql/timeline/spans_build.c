@@ -1,7 +1,7 @@
 #include "sql/timeline/spans.h"
 
 enum {
-    MOST_COLUMNS = 6
+    MOST_COLUMNS = 6, LANES_THAT_STAY_CACHED = 2048, ROWS_AHEAD = 12
 };
 
 /* One block of a table. A column is unpacked once, however many summaries read it. */
@@ -142,6 +142,18 @@ static const struct column *amounts_of(const struct span_source *source)
     return source->dur ? source->dur : source->value;
 }
 
+/* With many lanes, every row would wait for memory, first for its lane and then for its place. */
+__attribute__((always_inline)) static inline void fetch_ahead(const struct builder *builder, uint32_t near_lane, uint32_t far_lane)
+{
+    const struct spans *spans = &builder->spans;
+    const uint32_t place = builder->lanes[near_lane].next_place;
+
+    __builtin_prefetch(&builder->lanes[far_lane]);
+    __builtin_prefetch(&spans->rows[place]);
+    __builtin_prefetch(&spans->totals[((size_t)place / CHUNK + 1) * spans->class_count]);
+    __builtin_prefetch(&spans->ranks.nodes[spans->ranks.count + place / CHUNK]);
+}
+
 static void add_rows(struct builder *builder, struct block *block)
 {
     /* The compiler can keep a local copy in registers, as the arrays that are written cannot overlap it. */
@@ -158,8 +170,11 @@ static void add_rows(struct builder *builder, struct block *block)
         taken[count] = (uint16_t)i;
         count += lanes[i] != ROW_NONE;
     }
-    for (const uint16_t *i = taken; i < taken + count; i++)
+    for (const uint16_t *i = taken; i < taken + count; i++) {
+        if (local.spans.source.lane_count > LANES_THAT_STAY_CACHED && taken + count - i > 2 * ROWS_AHEAD)
+            fetch_ahead(&local, lanes[i[ROWS_AHEAD]], lanes[i[2 * ROWS_AHEAD]]);
         add_row(&local, lanes[*i], block->index * BLOCK_ROWS + *i, starts[*i], amounts[*i], states[*i]);
+    }
     *builder = local;
 }
 
