@@ -17,7 +17,9 @@ FROM timeline_cells('cpu', :key, 0, :start, :step, :cells) c
 
 -- statement: slices
 SELECT c.cell, c.width, c.id AS slice_id, c.ts, c.dur, c.busy,
-       (SELECT name FROM slice WHERE id = c.id) AS name
+       (SELECT name FROM slice WHERE id = c.id) AS name,
+       iif((SELECT type FROM track WHERE id = :key) = 'android_actual_frame_timeline',
+           EXISTS (SELECT 1 FROM janky_frame WHERE slice_id = c.id), 0) AS is_janky
 FROM timeline_cells('slice', :key, :line, :start, :step, :cells) c
 
 -- statement: reported

@@ -29,12 +29,16 @@ SELECT t.utid, coalesce(nullif(t.name, ''), 'thread') AS name, CAST(t.tid AS TEX
 FROM timeline_thread f CROSS JOIN thread t ON t.utid = f.utid
 
 -- statement: tracks
--- One row for each group of tracks. One with no name is its owner's own.
+-- One row for each group of tracks. One with no name is its owner's own, and the deepest of those goes first.
+-- Counters that a recorder adds to every process or thread are set aside, under their process.
 WITH grouped AS (SELECT track_group_id AS id, group_concat(id) AS members FROM track GROUP BY track_group_id)
-SELECT t.id, coalesce(t.name, iif(t.is_counter, 'counter', 'slices')) AS name, t.sort_order,
-       (SELECT track_group_id FROM track WHERE id = t.parent_id) AS parent_id,
-       t.utid, t.upid, t.cpu, t.name IS NULL AS is_own, g.members,
-       max(f.lines, f.has_states) AS lines, f.has_states, f.lowest, f.highest,
+SELECT t.id, coalesce(clocked.name, t.name, iif(t.is_counter, 'counter', 'slices')) AS name, t.sort_order,
+       iif(clocked.utid IS NULL, (SELECT track_group_id FROM track WHERE id = t.parent_id), NULL) AS parent_id,
+       iif(clocked.utid IS NULL, t.utid, NULL) AS utid, coalesce(clocked.upid, t.upid) AS upid, t.cpu,
+       t.name IS NULL AS is_own, g.members, max(f.lines, f.has_states) AS lines, f.has_states, f.lowest, f.highest,
        iif(counter_meaning(t.type, f.highest) IS NULL, NULL, '') AS scale,
-       t.upid IS NOT NULL AND (t.name GLOB 'mem.*' OR t.name = 'oom_score_adj') AS is_memory
+       t.upid IS NOT NULL AND (t.name GLOB 'mem.*' OR t.name = 'oom_score_adj') AS is_memory,
+       clocked.utid IS NOT NULL AS is_clock
 FROM grouped g CROSS JOIN track t ON t.id = g.id CROSS JOIN timeline_track(t.id) f
+LEFT JOIN thread clocked ON clocked.utid = iif(t.is_counter AND t.name = 'thread_time', t.utid, NULL)
+ORDER BY f.lines DESC

@@ -236,10 +236,10 @@ static void a_range_covers_time_and_rows(void **state)
     assert_int_equal(selection_of(screen)->item.dur, span_of(screen) / 53 * 11);
     assert_string_equal(selection_of(screen)->cpus, "[0,1]");
     assert_string_equal(selection_of(screen)->utids, "[]");
-    assert_screen_contains(screen, "v end range");
+    assert_screen_contains(screen, "range: v ends it");
     assert_true(count_cells(screen, COLOUR_RANGE) > 0);
     screen_keys(screen, "v");
-    assert_screen_lacks(screen, "v end range");
+    assert_screen_lacks(screen, "range: v ends it");
     screen_keys(screen, "<Esc>");
     assert_int_equal(count_cells(screen, COLOUR_RANGE), 0);
 

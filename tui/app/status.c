@@ -49,7 +49,8 @@ static void add_hint(struct hints *hints, const char *key, const char *word)
 static void gather_hints(struct app *app, struct hints *hints)
 {
     struct action_scope scopes[MAX_SCOPES];
-    const size_t count = app_scopes(app, scopes);
+    const size_t all = app_scopes(app, scopes);
+    const size_t count = app->shows_help ? 1 : all;
 
     for (size_t i = 0; i < count; i++) {
         hints->last_table = hints->count;

@@ -8,7 +8,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "model/bytes.h"
+#include "model/memory.h"
 #include "tui/terminal/doorbell.h"
 
 static const int forwarded_signals[] = {SIGHUP, SIGINT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH};
@@ -20,6 +20,8 @@ static struct {
     int terminal_fd;
     struct termios modes;
     char reset[256];
+    char spare_stack[64 * 1024];
+    memory_exhausted_handler *former_exhausted;
     struct doorbell signals;
     struct doorbell held_errors;
     int real_stderr; /* -1 when standard error is not held back */
@@ -76,11 +78,26 @@ static void on_forwarded_signal(int number)
 
 static void catch_signals(const int *signals, size_t count, void (*handler)(int), struct sigaction *former)
 {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART | SA_ONSTACK};
 
     sigemptyset(&action.sa_mask);
     for (size_t i = 0; i < count; i++)
         sigaction(signals[i], &action, &former[i]);
+}
+
+/* The handler needs a stack of its own to run after an overflow. A sanitizer may have given it one. */
+static void use_spare_stack(void)
+{
+    stack_t present;
+
+    if (sigaltstack(NULL, &present) == 0 && (present.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = guard.spare_stack, .ss_size = sizeof guard.spare_stack}, NULL);
+}
+
+static void on_memory_exhausted(void)
+{
+    restore_terminal();
+    guard.former_exhausted();
 }
 
 int guard_install(int terminal_fd)
@@ -92,6 +109,8 @@ int guard_install(int terminal_fd)
     catch_signals(forwarded_signals, COUNT_OF(forwarded_signals), on_forwarded_signal,
                   guard.former_forwarded);
     catch_signals(fatal_signals, COUNT_OF(fatal_signals), on_fatal_signal, guard.former_fatal);
+    use_spare_stack();
+    guard.former_exhausted = memory_on_exhausted(on_memory_exhausted);
     atexit(restore_terminal);
     return guard.signals.read_fd;
 }
@@ -127,5 +146,6 @@ void guard_remove(void)
     release_stderr();
     set_handlers(forwarded_signals, COUNT_OF(forwarded_signals), guard.former_forwarded);
     set_handlers(fatal_signals, COUNT_OF(fatal_signals), guard.former_fatal);
+    memory_on_exhausted(guard.former_exhausted);
     doorbell_close(&guard.signals);
 }

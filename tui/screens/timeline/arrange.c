@@ -31,8 +31,7 @@ void arrange_fold(void *state)
 /* Counters, and what was idle, would only get in the way. */
 static bool is_worth_unfolding(const struct node *node)
 {
-    return node->kind != NODE_COUNTER && !node_is_group(node, GROUP_IDLE) &&
-           !node_is_group(node, GROUP_MEMORY);
+    return node->kind != NODE_COUNTER && !node_is_aside(node);
 }
 
 void arrange_fold_all(void *state)

@@ -9,23 +9,36 @@ static struct band band_of_group(int64_t group)
     return (struct band){BAND_NONE, "", 0, 0};
 }
 
-/* Where one thread did all the work, its states say more than the load does. Threads come first, in any
- * order. */
-static struct band band_of_process(const struct tree *tree, const struct node *node)
+/* A folded node may draw its first child instead: a process whose one thread did all its work, as states say
+ * more than a load; and a process or a track that has nothing of its own to draw. NULL if it does not. */
+static const struct node *stand_in_for(const struct tree *tree, const struct node *node)
 {
-    const struct node *first = node->first_child != NO_NODE ? tree_node(tree, node->first_child) : NULL;
-    const bool is_alone =
-        first && first->has_states &&
-        (first->next_sibling == NO_NODE || tree_node(tree, first->next_sibling)->kind != NODE_THREAD);
+    if (node->first_child == NO_NODE)
+        return NULL;
 
-    if (is_alone && !tree_is_open(tree, node))
-        return (struct band){BAND_STATES, "state", first->id, 0};
-    return (struct band){BAND_LOAD, "process", node->id, 0};
+    const struct node *first = tree_node(tree, node->first_child);
+    const bool is_alone = first->next_sibling == NO_NODE || tree_node(tree, first->next_sibling)->kind != NODE_THREAD;
+
+    if (node->kind == NODE_PROCESS)
+        return node->busy == 0 || (first->has_states && is_alone) ? first : NULL;
+    return node->kind == NODE_SLICES && node->levels == 0 ? first : NULL;
+}
+
+static const struct node *node_drawn_on(const struct timeline *timeline, struct line line)
+{
+    const struct tree *tree = &timeline->tree;
+    const struct node *node = tree_node(tree, line.node);
+
+    if (tree_is_open(tree, node))
+        return node;
+    for (const struct node *other; (other = stand_in_for(tree, node)) && other->kind != NODE_COUNTER;)
+        node = other;
+    return node;
 }
 
 struct band band_of_line(const struct timeline *timeline, struct line line)
 {
-    const struct node *node = tree_node(&timeline->tree, line.node);
+    const struct node *node = node_drawn_on(timeline, line);
 
     switch (node->kind) {
     case NODE_GROUP:
@@ -33,18 +46,17 @@ struct band band_of_line(const struct timeline *timeline, struct line line)
     case NODE_CPU:
         return (struct band){BAND_STAYS, "cpu", node->id, 0};
     case NODE_PROCESS:
-        return band_of_process(&timeline->tree, node);
+        return (struct band){BAND_LOAD, "process", node->id, 0};
     case NODE_COUNTER:
         return (struct band){BAND_SAMPLES, "counter", node->id, 0};
     case NODE_KEPT:
-        return (struct band){BAND_KEPT, "kept", node->track, line.index};
+        return (struct band){BAND_KEPT, "kept", node->id, line.index};
     default:
         if (node->has_states && line.index == 0)
             return (struct band){BAND_STATES, "state", node->id, 0};
         if (node->is_reported)
             return (struct band){BAND_REPORTED, "reported", node->track, 0};
-        return (struct band){node->levels > 0 ? BAND_SLICES : BAND_NONE, "slice", node->track,
-                             line.index - node->has_states};
+        return (struct band){node->levels > 0 ? BAND_SLICES : BAND_NONE, "slice", node->track, line.index - node->has_states};
     }
 }
 
@@ -62,17 +74,14 @@ void ask_cells(struct query *query, struct band band, int64_t start, int64_t ste
               BIND_INTEGER(":cells", cells));
 }
 
-struct line_queries *queries_of_line(struct timeline *timeline, struct line line)
+struct line_queries *queries_of_band(struct timeline *timeline, struct band band)
 {
     struct line_queries *spare = NULL;
-    struct line_key key = tree_key_of(&timeline->tree, (struct line){.node = line.node});
 
-    key.line =
-        band_of_line(timeline, line).line + (band_of_line(timeline, line).kind == BAND_STATES ? -1 : 0);
     for (size_t i = 0; i < timeline->line_queries.count; i++) {
         struct line_queries *queries = &timeline->line_queries.items[i];
 
-        if (queries->key.kind == key.kind && queries->key.id == key.id && queries->key.line == key.line) {
+        if (queries->band.key == band.key && queries->band.line == band.line && strcmp(queries->band.source, band.source) == 0) {
             queries->last_frame = timeline->frame;
             return queries;
         }
@@ -88,7 +97,7 @@ struct line_queries *queries_of_line(struct timeline *timeline, struct line line
     }
     query_forget(spare->cells);
     query_forget(spare->matches);
-    spare->key = key;
+    spare->band = band;
     spare->last_frame = timeline->frame;
     return spare;
 }

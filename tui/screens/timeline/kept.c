@@ -76,7 +76,6 @@ void kept_add_row(void *state, const char *title, const struct rows *rows)
     const struct rows *answer = query_wait(timeline->lookup);
     const int64_t start = rows_integer(answer, 0, KEPT_START);
 
-    tree_node(tree, node)->track = id;
     tree_node(tree, node)->levels = (int)rows_integer(answer, 0, KEPT_LINES);
     tree_node(tree, node)->is_open = true;
     if (kept.spans.count > 0)

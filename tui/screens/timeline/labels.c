@@ -20,7 +20,7 @@ static struct style style_of_name(const struct timeline *timeline, const struct 
 {
     if (timeline->search.text && node->kind != NODE_GROUP && node_matches(node, timeline->search.text))
         return STYLE_MATCH;
-    if (node_is_group(node, GROUP_IDLE) || node_is_group(node, GROUP_MEMORY))
+    if (node_is_aside(node))
         return STYLE_DIM;
     return node->kind == NODE_GROUP || node->kind == NODE_PROCESS ? STYLE_HEADING : STYLE_PLAIN;
 }

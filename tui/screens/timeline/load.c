@@ -39,7 +39,7 @@ enum {
     TRACK_LOWEST,
     TRACK_HIGHEST,
     TRACK_SCALE,
-    TRACK_IS_MEMORY,
+    TRACK_IS_MEMORY, TRACK_IS_CLOCK,
 };
 
 enum {
@@ -180,6 +180,8 @@ static void add_track(struct tree *tree, const struct rows *rows, size_t row)
 
     if (rows_integer(rows, row, TRACK_IS_MEMORY))
         id = group_in(tree, id, GROUP_MEMORY, "memory");
+    if (rows_integer(rows, row, TRACK_IS_CLOCK))
+        id = group_in(tree, id, GROUP_CLOCKS, "thread_time");
     if (!is_own) {
         id = tree_add(tree, is_counter ? NODE_COUNTER : NODE_SLICES, track, rows_text(rows, row, TRACK_NAME),
                       id);

@@ -14,7 +14,7 @@ enum {
     SPAN_TS,
     SPAN_DUR,
     SPAN_BUSY,
-    SPAN_NAME
+    SPAN_NAME, SPAN_IS_JANKY
 };
 enum {
     SAMPLE_ID = CELL_EXTRA,
@@ -101,9 +101,9 @@ static enum colour colour_of_name(const char *name)
     return COLOUR_NAME + hash_bytes(stem) % COLOUR_NAME_COUNT;
 }
 
-static void paint_bar(struct area cells, const char *name, bool starts_here)
+static void paint_bar(struct area cells, const char *name, enum colour colour, bool starts_here)
 {
-    const struct style style = STYLE(COLOUR_BLACK, colour_of_name(name), 0);
+    const struct style style = STYLE(COLOUR_BLACK, colour, 0);
     const int room = cells.width - starts_here;
 
     draw_fill(cells, style, ' ');
@@ -139,14 +139,16 @@ static void paint_spans(const struct timeline *timeline, struct area area, const
         const int64_t dur = rows_integer(rows, row, SPAN_DUR);
         const bool starts_here = rows_integer(rows, row, SPAN_TS) >= timeline->selection->from;
         const int64_t busy = rows_integer(rows, row, SPAN_BUSY);
+        const bool is_janky = rows_integer(rows, row, SPAN_IS_JANKY);
+        const enum colour colour = is_janky ? COLOUR_ERROR : colour_of_name(name);
 
         if (dur >= step)
-            paint_bar(area_of_run(area, rows, &row, SPAN_ID), name, starts_here);
+            paint_bar(area_of_run(area, rows, &row, SPAN_ID), name, colour, starts_here);
         else if (busy == 0)
-            draw_fill(area_of_row(area, rows, row), STYLE_OF(colour_of_name(name)), U'◆');
+            draw_fill(area_of_row(area, rows, row), STYLE_OF(colour), U'◆');
         else
             draw_fill(area_of_row(area, rows, row),
-                      STYLE_OF(*name && dur > step / 16 ? colour_of_name(name) : mixed),
+                      STYLE_OF(is_janky || (*name && dur > step / 16) ? colour : mixed),
                       glyph_of_share(busy, (double)step));
     }
 }
@@ -201,7 +203,7 @@ void paint_line(struct timeline *timeline, struct area area, struct line line)
     if (band.kind == BAND_NONE)
         return;
 
-    const struct line_queries *queries = queries_of_line(timeline, line);
+    const struct line_queries *queries = queries_of_band(timeline, band);
     const struct rows *rows = query_rows(queries->cells);
     /* A full bar is the whole machine for its own row; for others, the most CPUs that they use in view. */
     const bool is_machine = node_is_group(node, GROUP_CPUS);

@@ -158,7 +158,9 @@ static void draw_scope(const struct timeline *timeline, struct area area)
 {
     const struct viewport *view = &timeline->view;
 
-    if (timeline->tree.filter)
+    if (timeline->is_extending)
+        draw_text(area, 0, 0, STYLE_WARNING, "range: v ends it");
+    else if (timeline->tree.filter)
         draw_format(area, 0, 0, STYLE_WARNING, "only %s", timeline->tree.filter);
     else if (viewport_step(view) == viewport_whole_step(view))
         draw_text(area, 0, 0, STYLE_DIM, "whole trace");

@@ -32,7 +32,7 @@ enum {
 
 /* The queries of one line. They follow it as the tree scrolls, so only new lines ask anything. */
 struct line_queries {
-    struct line_key key;
+    struct band band;
     uint64_t last_frame;
     struct query *cells, *matches;
 };
@@ -96,7 +96,7 @@ void timeline_load(struct timeline *timeline);
 
 /* bands.c */
 struct band band_of_line(const struct timeline *timeline, struct line line);
-struct line_queries *queries_of_line(struct timeline *timeline, struct line line);
+struct line_queries *queries_of_band(struct timeline *timeline, struct band band);
 void ask_cells(struct query *query, struct band band, int64_t start, int64_t step, int cells);
 
 /* paint.c */

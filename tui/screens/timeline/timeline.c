@@ -243,20 +243,9 @@ static bool escape(void *state)
 static const struct query *query_of_line(void *state)
 {
     struct timeline *timeline = state;
+    const struct band band = band_of_line(timeline, timeline_line(timeline));
 
-    if (band_of_line(timeline, timeline_line(timeline)).kind == BAND_NONE)
-        return timeline->overview;
-    return queries_of_line(timeline, timeline_line(timeline))->cells;
-}
-
-static bool is_extending(const void *state)
-{
-    return ((const struct timeline *)state)->is_extending;
-}
-
-static bool is_not_extending(const void *state)
-{
-    return !is_extending(state);
+    return band.kind == BAND_NONE ? timeline->overview : queries_of_band(timeline, band)->cells;
 }
 
 static bool has_timed_item(const void *state)
@@ -282,11 +271,7 @@ static bool has_thread_or_time(const void *state)
 }
 
 static const struct action actions[] = {
-    {{"v"},
-     "end range",
-     "Stop extending the range, and keep it",
-     .run = toggle_range,
-     .applies = is_extending},
+    
     {{"w", "+", "="}, "zoom", "Zoom in at the cursor", .run_with = zoom, 1},
     {{"s", "-"}, "zoom", "Zoom out", .run_with = zoom, -1},
     {{"a"}, "pan", "Pan to earlier times", .run_with = pan, -1},
@@ -332,9 +317,7 @@ static const struct action actions[] = {
     {{"]"}, NULL, "Go to the thread woken, or to the flow's target", .run_with = timeline_follow, 1},
     {{"v"},
      "range",
-     "Start a range; move to extend it over time and rows",
-     .run = toggle_range,
-     .applies = is_not_extending},
+     "Start a range, which moving extends; again to end it", .run = toggle_range},
     {{"V"}, NULL, "Make a range of the selection, or of all that is shown", .run = select_span},
     {{"m"}, NULL, "Set or remove a mark, to measure from", .run = toggle_mark},
     {{"M"}, NULL, "Remove all marks", .run = clear_marks},

@@ -31,7 +31,7 @@ enum group {
     GROUP_CPUS,
     GROUP_GLOBAL,
     GROUP_KERNEL,
-    GROUP_MEMORY,
+    GROUP_MEMORY, GROUP_CLOCKS,
     GROUP_IDLE,
     GROUP_KINDS
 };
@@ -101,6 +101,12 @@ static inline struct node *tree_node(const struct tree *tree, uint32_t node)
 static inline bool node_is_group(const struct node *node, enum group kind)
 {
     return node->kind == NODE_GROUP && node->id % GROUP_KINDS == kind;
+}
+
+/* Whether it is a group of what is seldom wanted. */
+static inline bool node_is_aside(const struct node *node)
+{
+    return node->kind == NODE_GROUP && node->id % GROUP_KINDS >= GROUP_MEMORY;
 }
 
 /* The node after `node` in a walk of all that lies in `top`, or NO_NODE. Without `enters`, it skips what

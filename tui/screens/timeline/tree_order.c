@@ -11,7 +11,7 @@ static int band_of(const struct node *node, const struct node *parent)
         THREADS,
         TRACKS,
         COUNTERS,
-        MEMORY,
+        ASIDE,
         CHILD_PROCESSES,
         GLOBAL,
         KERNEL,
@@ -20,7 +20,7 @@ static int band_of(const struct node *node, const struct node *parent)
     static const int group_bands[GROUP_KINDS] = {[GROUP_CPUS] = CPUS,
                                                  [GROUP_GLOBAL] = GLOBAL,
                                                  [GROUP_KERNEL] = KERNEL,
-                                                 [GROUP_MEMORY] = MEMORY,
+                                                 [GROUP_MEMORY] = ASIDE, [GROUP_CLOCKS] = ASIDE,
                                                  [GROUP_IDLE] = IDLE};
 
     switch (node->kind) {
