@@ -1,7 +1,9 @@
 #include "sql/timeline/spans.h"
 
 enum {
-    MOST_COLUMNS = 6, LANES_THAT_STAY_CACHED = 2048, ROWS_AHEAD = 12
+    MOST_COLUMNS = 6,
+    LANES_THAT_STAY_CACHED = 2048,
+    ROWS_AHEAD = 12
 };
 
 /* One block of a table. A column is unpacked once, however many summaries read it. */
@@ -143,7 +145,8 @@ static const struct column *amounts_of(const struct span_source *source)
 }
 
 /* With many lanes, every row would wait for memory, first for its lane and then for its place. */
-__attribute__((always_inline)) static inline void fetch_ahead(const struct builder *builder, uint32_t near_lane, uint32_t far_lane)
+__attribute__((always_inline)) static inline void fetch_ahead(const struct builder *builder,
+                                                              uint32_t near_lane, uint32_t far_lane)
 {
     const struct spans *spans = &builder->spans;
     const uint32_t place = builder->lanes[near_lane].next_place;

@@ -4,9 +4,12 @@ enum {
     PROGRESS_INTERVAL_MS = 200
 };
 
+/* With nothing running, a ring of the bell is only a late one, and no reason for another frame. */
 static void wait_on_host(struct app *app, int timeout_ms)
 {
-    if (!app->setup.host_ops->wait(app->setup.host, app->queries.bell.read_fd, timeout_ms))
+    const int bell = app_is_busy(app) ? app->queries.bell.read_fd : -1;
+
+    if (!app->setup.host_ops->wait(app->setup.host, bell, timeout_ms))
         app->has_quit = true;
 }
 

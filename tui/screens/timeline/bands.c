@@ -17,7 +17,8 @@ static const struct node *stand_in_for(const struct tree *tree, const struct nod
         return NULL;
 
     const struct node *first = tree_node(tree, node->first_child);
-    const bool is_alone = first->next_sibling == NO_NODE || tree_node(tree, first->next_sibling)->kind != NODE_THREAD;
+    const bool is_alone =
+        first->next_sibling == NO_NODE || tree_node(tree, first->next_sibling)->kind != NODE_THREAD;
 
     if (node->kind == NODE_PROCESS)
         return node->busy == 0 || (first->has_states && is_alone) ? first : NULL;
@@ -56,7 +57,8 @@ struct band band_of_line(const struct timeline *timeline, struct line line)
             return (struct band){BAND_STATES, "state", node->id, 0};
         if (node->is_reported)
             return (struct band){BAND_REPORTED, "reported", node->track, 0};
-        return (struct band){node->levels > 0 ? BAND_SLICES : BAND_NONE, "slice", node->track, line.index - node->has_states};
+        return (struct band){node->levels > 0 ? BAND_SLICES : BAND_NONE, "slice", node->track,
+                             line.index - node->has_states};
     }
 }
 
@@ -81,7 +83,8 @@ struct line_queries *queries_of_band(struct timeline *timeline, struct band band
     for (size_t i = 0; i < timeline->line_queries.count; i++) {
         struct line_queries *queries = &timeline->line_queries.items[i];
 
-        if (queries->band.key == band.key && queries->band.line == band.line && strcmp(queries->band.source, band.source) == 0) {
+        if (queries->band.key == band.key && queries->band.line == band.line &&
+            strcmp(queries->band.source, band.source) == 0) {
             queries->last_frame = timeline->frame;
             return queries;
         }

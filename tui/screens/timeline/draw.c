@@ -4,7 +4,7 @@
 
 enum {
     NARROWEST_LABELS = 16,
-    WIDEST_LABELS = 44,
+    WIDEST_LABELS = 46,
     SCROLL_MARGIN = 2
 };
 
@@ -125,7 +125,7 @@ void timeline_draw(void *state, struct area area, bool has_focus)
     struct timeline *timeline = state;
 
     timeline->label_width =
-        CLAMPED(area.width / 6 + 13, NARROWEST_LABELS, MIN_OF(area.width / 3, (int)WIDEST_LABELS));
+        CLAMPED(area.width / 4 + 6, NARROWEST_LABELS, MIN_OF(area.width / 3, (int)WIDEST_LABELS));
     viewport_resize(&timeline->view, area.width - timeline->label_width - 1);
     if (!timeline->is_loaded)
         return;

@@ -14,7 +14,8 @@ enum {
     SPAN_TS,
     SPAN_DUR,
     SPAN_BUSY,
-    SPAN_NAME, SPAN_IS_JANKY
+    SPAN_NAME,
+    SPAN_IS_JANKY
 };
 enum {
     SAMPLE_ID = CELL_EXTRA,

@@ -271,7 +271,7 @@ static bool has_thread_or_time(const void *state)
 }
 
 static const struct action actions[] = {
-    
+
     {{"w", "+", "="}, "zoom", "Zoom in at the cursor", .run_with = zoom, 1},
     {{"s", "-"}, "zoom", "Zoom out", .run_with = zoom, -1},
     {{"a"}, "pan", "Pan to earlier times", .run_with = pan, -1},
@@ -315,9 +315,7 @@ static const struct action actions[] = {
      -1,
      .is_timely = has_timed_item},
     {{"]"}, NULL, "Go to the thread woken, or to the flow's target", .run_with = timeline_follow, 1},
-    {{"v"},
-     "range",
-     "Start a range, which moving extends; again to end it", .run = toggle_range},
+    {{"v"}, "range", "Start a range, which moving extends; again to end it", .run = toggle_range},
     {{"V"}, NULL, "Make a range of the selection, or of all that is shown", .run = select_span},
     {{"m"}, NULL, "Set or remove a mark, to measure from", .run = toggle_mark},
     {{"M"}, NULL, "Remove all marks", .run = clear_marks},

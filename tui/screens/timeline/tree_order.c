@@ -17,11 +17,9 @@ static int band_of(const struct node *node, const struct node *parent)
         KERNEL,
         IDLE
     };
-    static const int group_bands[GROUP_KINDS] = {[GROUP_CPUS] = CPUS,
-                                                 [GROUP_GLOBAL] = GLOBAL,
-                                                 [GROUP_KERNEL] = KERNEL,
-                                                 [GROUP_MEMORY] = ASIDE, [GROUP_CLOCKS] = ASIDE,
-                                                 [GROUP_IDLE] = IDLE};
+    static const int group_bands[GROUP_KINDS] = {
+        [GROUP_CPUS] = CPUS,    [GROUP_GLOBAL] = GLOBAL, [GROUP_KERNEL] = KERNEL,
+        [GROUP_MEMORY] = ASIDE, [GROUP_CLOCKS] = ASIDE,  [GROUP_IDLE] = IDLE};
 
     switch (node->kind) {
     case NODE_GROUP:
