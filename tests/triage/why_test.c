@@ -241,7 +241,7 @@ static void a_wait_that_never_ends_is_said_to(void **state)
     struct trace *trace = recording_load(&recording);
     assert_query(trace, "SELECT description, story FROM why_slice(" WORK ") LIMIT 1",
                  "\"work\" had not ended after 9.09 ms on t10 10, from 0.0000 s|"
-                 "t10 10 was blocked (state D) for 9 ms in \"work\" until the trace ended.");
+                 "t10 10 was blocked (state D) for 9 ms in \"work\" with no wake-up before the trace ended.");
     assert_query(trace, "SELECT kind, max_dur FROM thread_waits WHERE kind = 'blocked'", "blocked|9000000");
     trace_free(trace);
 }

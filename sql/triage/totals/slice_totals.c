@@ -141,7 +141,7 @@ static bool add_slices(const struct table_call *call, struct names *names, bool 
             if (picked->dur[i] >= 0) {
                 const uint32_t group = group_of(names, cell_to_string(cells[i]));
 
-                tally_add(&names->tallies.items[group], picked->scan.first + i, picked->dur[i]);
+                tally_add(vector_slot(&names->tallies, group), picked->scan.first + i, picked->dur[i]);
             }
         }
         if (is_first_pass)
