@@ -61,8 +61,9 @@ UNION ALL SELECT 'In slice', ifnull(s.name, '(no name)'), 'slice', s.id, NULL
           FROM chosen c CROSS JOIN slice s ON s.id = thread_slice_at(c.utid, :ts + :dur / 2)
 
 -- statement: process
-SELECT 'CPU time' AS label,
-       format_duration(busy) || ', ' || format_percent(busy, trace_dur()) || ' of one CPU' AS value,
+SELECT iif(EXISTS (SELECT 1 FROM sched), 'CPU time', 'In slices') AS label,
+       format_duration(busy) ||
+         iif(EXISTS (SELECT 1 FROM sched), ', ' || format_percent(busy, trace_dur()) || ' of one CPU', '') AS value,
        NULL AS link, NULL AS id, NULL AS ts
 FROM timeline_cells('process', :id, 0, trace_start(), trace_dur() + 1, 1) WHERE busy > 0
 UNION ALL

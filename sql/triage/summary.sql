@@ -33,6 +33,14 @@ SELECT process_label(upid) AS label, * FROM cpu_by_process ORDER BY cpu_dur DESC
 SELECT thread_label(utid) AS label, process_label(upid) AS process, *
 FROM cpu_by_thread ORDER BY cpu_dur DESC, utid LIMIT :rows
 
+-- statement: threads_by_slices
+-- The nearest thing to CPU time in a trace with no scheduling data.
+SELECT thread_label(utid) AS label, process_label(t.upid) AS process, b.busy AS busy_dur,
+       1.0 * b.busy / trace_dur() AS share, utid, t.tid
+FROM timeline_thread b CROSS JOIN thread t USING (utid)
+WHERE b.busy > 0 AND NOT EXISTS (SELECT 1 FROM sched)
+ORDER BY b.busy DESC, utid LIMIT :rows
+
 -- statement: delays
 SELECT thread_label(w.utid) AS label, w.utid, w.count, w.total_dur, w.median_dur, w.p90_dur, w.p99_dur,
        w.max_dur, s.ts, s.id AS thread_state_id

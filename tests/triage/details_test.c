@@ -201,6 +201,12 @@ static void totals_sort_and_lead_to_the_longest_slice(void **state)
     assert_screen_lacks(screen, "CPU by thread");
     screen_keys(screen, "lloog<Enter>");
     assert_screen_contains(screen, "Slice: parse");
+    screen_keys(screen, "<Backspace>");
+    screen_mouse(screen, KEYCODE_WHEEL_DOWN, 5, 36);
+    click_on(screen, "95 us  75 us");
+    assert_screen_contains(screen, "Duration   90 us");
+    screen_keys(screen, "<Backspace>Q");
+    assert_screen_contains(screen, "FROM slice_totals(");
     screen_close(screen);
 }
 

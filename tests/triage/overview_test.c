@@ -45,9 +45,9 @@ static void slices_of_one_name_show_as_a_histogram(void **state)
     struct screen *screen = *state;
 
     screen_keys(screen, TO_OUTLIERS "j");
-    assert_screen_contains(screen, "  frame         13.56 ms  1.976 ms    170  frameapp 152\n");
+    assert_screen_contains(screen, "  frame         13.56 ms  1.976 ms    170  frameapp 152");
     assert_screen_contains(screen, "Durations of frame ── 1 took 10 ms to 15 ms");
-    assert_screen_contains(screen, "   111 ███████ ▃▃▃▃▃▃▃\n"
+    assert_contains(screen_text(screen), "   111 ███████ ▃▃▃▃▃▃▃\n"
                                    "       ███████ ███████\n"
                                    "       ███████ ███████ ▄▄▄▄▄▄▄\n"
                                    "   log ███████ ███████ ███████                 ▅▅▅▅▅▅▅\n"
@@ -161,6 +161,7 @@ static void without_scheduling_y_says_why_that_is_all(void **state)
     screen_keys(screen, "2");
     assert_screen_contains(screen, "There is no scheduling data");
     assert_screen_lacks(screen, "CPU use");
+    assert_screen_contains(screen, "Threads by time in slices");
     screen_keys(screen, "1/outer<Enter>y");
     assert_screen_contains(screen, "60 us of it is in \"inner\"");
     assert_screen_contains(screen, "The trace has no scheduling data");

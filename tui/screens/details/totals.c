@@ -241,7 +241,7 @@ static void mouse(void *state, struct key key)
     struct totals *totals = state;
 
     if (key.code == KEYCODE_WHEEL_UP || key.code == KEYCODE_WHEEL_DOWN)
-        grid_move(&totals->grid, key.code == KEYCODE_WHEEL_UP ? MOVE_PAGE_UP : MOVE_PAGE_DOWN);
+        grid_move(&totals->grid, key.code == KEYCODE_WHEEL_UP ? MOVE_UP : MOVE_DOWN);
     else if (grid_mouse(&totals->grid, key))
         follow(totals);
     for (enum tab tab = 0; tab < TAB_COUNT && key.code == KEYCODE_CLICK; tab++) {

@@ -26,6 +26,14 @@ static const struct grid_column threads[] = {
     {0},
 };
 
+static const struct grid_column threads_by_slices[] = {
+    {"label", "Thread", GRID_EXACT},
+    {"process", "Process", GRID_EXACT},
+    {"busy_dur", "In slices", GRID_DURATION},
+    {"share", "Of the trace", GRID_SHARE},
+    {0},
+};
+
 static const struct grid_column waits[] = {
     {"label", "Thread", GRID_EXACT},
     {"max_dur", "Longest", GRID_DURATION},
@@ -96,6 +104,7 @@ const struct section sections[SECTION_COUNT] = {
     {"cpu_over_time", "CPU use over time", triage_summary_cpu_over_time_sql, SECTION_CHART, NULL, false},
     TABLE(processes, "Busiest processes", processes),
     TABLE(threads, "Busiest threads", threads),
+    TABLE(threads_by_slices, "Threads by time in slices", threads_by_slices),
     TABLE(cpus, "CPUs", cpus),
     TABLE(delays, "Longest waits for a CPU", waits),
     TABLE(blocked, "Longest uninterruptible waits", blocked),

@@ -21,7 +21,7 @@ struct section {
 };
 
 enum {
-    SECTION_COUNT = 14
+    SECTION_COUNT = 15
 };
 
 extern const struct section sections[SECTION_COUNT];
