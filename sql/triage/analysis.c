@@ -6,7 +6,7 @@
 struct thread_facts {
     struct thread_series series;
     bool has_series;
-    uint32_t track;
+    uint32_t tracks[MOST_STACKS];
 };
 
 struct cpu_facts {
@@ -50,16 +50,20 @@ static bool has_type(const struct trace *trace, uint32_t track, const char *type
                        bytes_of_text(type));
 }
 
-/* A thread may have several tracks of slices. The first of type thread_execution is its call stack. */
-static void note_thread_track(struct analysis *analysis, uint32_t track, struct thread_facts *thread)
+/* A thread's own tracks have no name. A named one, which may hold overlapping tasks, serves if there is no
+ * other. */
+static void note_thread_track(const struct trace *trace, uint32_t track, struct thread_facts *thread)
 {
-    const struct trace *trace = analysis->trace;
+    const bool is_own = column_get(&trace->track.name, track) == CELL_NULL;
+    size_t place = 0;
 
-    if (column_get(&trace->track.max_depth, track) == CELL_NULL)
+    if (column_get(&trace->track.max_depth, track) == CELL_NULL || (!is_own && thread->tracks[0]))
         return;
-    if (!thread->track || (!has_type(trace, thread->track - 1, "thread_execution") &&
-                           has_type(trace, track, "thread_execution")))
-        thread->track = track + 1;
+    while (place < MOST_STACKS && thread->tracks[place] &&
+           column_get(&trace->track.name, thread->tracks[place] - 1) == CELL_NULL)
+        place++;
+    if (place < MOST_STACKS)
+        thread->tracks[place] = track + 1;
 }
 
 static void note_cpu_track(struct analysis *analysis, uint32_t track, struct cpu_facts *cpu)
@@ -85,7 +89,7 @@ static void note_tracks(struct analysis *analysis)
         const uint32_t cpu = column_get_row(&trace->track.cpu, track);
 
         if (utid < trace->thread.rows)
-            note_thread_track(analysis, track, &analysis->threads[utid]);
+            note_thread_track(trace, track, &analysis->threads[utid]);
         else if (cpu < analysis->cpus.count)
             note_cpu_track(analysis, track, &analysis->cpus.items[cpu]);
     }
@@ -158,6 +162,35 @@ struct series analysis_samples(struct analysis *analysis, uint32_t track)
     return series_of(analysis, &samples->track_id, track, &samples->ts, NULL);
 }
 
+static struct stacks stacks_of(struct analysis *analysis, const struct thread_facts *thread)
+{
+    struct stacks stacks = {0};
+
+    for (; stacks.count < MOST_STACKS && thread->tracks[stacks.count]; stacks.count++) {
+        const struct series track = analysis_slices(analysis, thread->tracks[stacks.count] - 1);
+        const size_t place = track.count > stacks.tracks[0].count ? 0 : stacks.count;
+
+        stacks.tracks[stacks.count] = stacks.tracks[place];
+        stacks.tracks[place] = track;
+    }
+    return stacks;
+}
+
+struct piece stacks_slice_at(struct stacks *stacks, const struct slice_table *slices, int64_t ts)
+{
+    struct piece found = {ROW_NONE, INT64_MAX};
+
+    for (size_t i = 0; i < stacks->count; i++) {
+        const struct piece piece = series_slice_at(&stacks->tracks[i], slices, ts);
+
+        found.until = MIN_OF(found.until, piece.until);
+        if (piece.row != ROW_NONE && (found.row == ROW_NONE || column_get(&slices->ts, piece.row) >
+                                                                   column_get(&slices->ts, found.row)))
+            found.row = piece.row;
+    }
+    return found;
+}
+
 struct thread_series *analysis_thread(struct analysis *analysis, uint32_t utid)
 {
     const struct thread_state_table *states = &analysis->trace->thread_state;
@@ -165,7 +198,7 @@ struct thread_series *analysis_thread(struct analysis *analysis, uint32_t utid)
 
     if (!thread->has_series) {
         thread->series.states = series_of(analysis, &states->utid, utid, &states->ts, &states->dur);
-        thread->series.slices = analysis_slices(analysis, thread->track - 1);
+        thread->series.stacks = stacks_of(analysis, thread);
         thread->has_series = !database_is_cancelled(analysis->database);
     }
     return &thread->series;

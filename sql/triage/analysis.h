@@ -5,9 +5,19 @@
 #include "sql/triage/series.h"
 #include "sql/triage/states.h"
 
+/* One thread may write slices in several ways, such as trace markers and track events, each to a track. */
+enum {
+    MOST_STACKS = 3
+};
+
+struct stacks {
+    struct series tracks[MOST_STACKS];
+    size_t count;
+};
+
 struct thread_series {
     struct series states;
-    struct series slices; /* on its own track */
+    struct stacks stacks; /* on its own tracks; the first has the most slices */
 };
 
 struct cpu_series {
@@ -46,6 +56,9 @@ struct thread_series *analysis_thread(struct analysis *analysis, uint32_t utid);
 struct cpu_series *analysis_cpu(struct analysis *analysis, int64_t cpu);
 struct series analysis_slices(struct analysis *analysis, uint32_t track);
 struct series analysis_samples(struct analysis *analysis, uint32_t track);
+
+/* Of the innermost slices of the stacks, the one that began last. */
+struct piece stacks_slice_at(struct stacks *stacks, const struct slice_table *slices, int64_t ts);
 
 /* The first row of block_request that completed after `ts`. Later rows may have completed before. */
 uint32_t analysis_first_request_after(struct analysis *analysis, int64_t ts);

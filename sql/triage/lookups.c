@@ -54,7 +54,7 @@ static void call_thread_slice_at(sqlite3_context *context, int count, sqlite3_va
         sql_result(
             context,
             sql_row(
-                series_slice_at(&analysis_thread(analysis, utid)->slices, &analysis->trace->slice, ts).row),
+                stacks_slice_at(&analysis_thread(analysis, utid)->stacks, &analysis->trace->slice, ts).row),
             SQLITE_STATIC);
 }
 

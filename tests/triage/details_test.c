@@ -85,7 +85,7 @@ static void links_lead_to_thread_and_process(void **state)
     screen_keys(screen, "<Tab><Enter>");
     assert_screen_contains(screen, "Process: frameapp 152");
     screen_keys(screen, "<Tab>Q");
-    assert_screen_contains(screen, "FROM process WHERE upid = ");
+    assert_screen_contains(screen, "SELECT 'upid', upid");
 }
 
 static void a_counter_sample_shows_its_value_in_words(void **state)

@@ -48,11 +48,11 @@ static void slices_of_one_name_show_as_a_histogram(void **state)
     assert_screen_contains(screen, "  frame         13.56 ms  1.976 ms    170  frameapp 152");
     assert_screen_contains(screen, "Durations of frame ── 1 took 10 ms to 15 ms");
     assert_contains(screen_text(screen), "   111 ███████ ▃▃▃▃▃▃▃\n"
-                                   "       ███████ ███████\n"
-                                   "       ███████ ███████ ▄▄▄▄▄▄▄\n"
-                                   "   log ███████ ███████ ███████                 ▅▅▅▅▅▅▅\n"
-                                   "       1.5 ms  2 ms    3 ms    5 ms    7 ms    10 ms\n"
-                                   "                                                  ▲\n");
+                                         "       ███████ ███████\n"
+                                         "       ███████ ███████ ▄▄▄▄▄▄▄\n"
+                                         "   log ███████ ███████ ███████                 ▅▅▅▅▅▅▅\n"
+                                         "       1.5 ms  2 ms    3 ms    5 ms    7 ms    10 ms\n"
+                                         "                                                  ▲\n");
     screen_keys(screen, "h");
     assert_screen_contains(screen, "5 took 3 ms to 5 ms");
     screen_keys(screen, "<Enter>");

@@ -1,5 +1,6 @@
 #include "tests/support/query.h"
 #include "tests/support/test.h"
+#include "tests/system/packets.h"
 #include "tests/triage/recording.h"
 
 #define WORK "(SELECT id FROM slice WHERE name = 'work')"
@@ -301,6 +302,22 @@ static void without_scheduling_the_children_are_all(void **state)
     trace_free(trace);
 }
 
+static void a_threads_slices_may_come_from_several_tracks(void **state)
+{
+    struct trace *trace =
+        LOAD_PACKETS("8:1 10:1 60{1:1 4{1:10 2:10}}", "8:1 10:1 60{1:2 5:1 2:'tasks'}",
+                     "8:100 10:1 11{9:1 11:1 23:'event'}", "8:150 10:1 11{9:1 11:2 23:'task'}",
+                     "1{1:0 2{1:200 2:10 3{2:'B|10|marker'}} 2{1:300 2:10 3{2:'E|10'}}}",
+                     "8:400 10:1 11{9:2 11:1}", "8:500 10:1 11{9:2 11:2}");
+
+    (void)state;
+    assert_query(trace,
+                 "SELECT (SELECT name FROM slice WHERE id = thread_slice_at(utid, column1)) "
+                 "FROM thread, (VALUES (160), (250), (350), (450)) WHERE tid = 10",
+                 "event\nmarker\nevent\nNULL");
+    trace_free(trace);
+}
+
 static void many_small_parts_are_gathered(void **state)
 {
     struct recording recording = {0};
@@ -416,6 +433,7 @@ int main(void)
         cmocka_unit_test(a_wait_that_never_ends_is_said_to),
         cmocka_unit_test(a_binder_call_names_both_ends),
         cmocka_unit_test(without_scheduling_the_children_are_all),
+        cmocka_unit_test(a_threads_slices_may_come_from_several_tracks),
         cmocka_unit_test(many_small_parts_are_gathered),
         cmocka_unit_test(the_parts_of_every_answer_add_up),
         cmocka_unit_test(the_parts_add_up_where_slices_overlap_and_never_end),

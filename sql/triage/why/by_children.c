@@ -79,7 +79,7 @@ void answer_by_children(struct answer *answer, struct analysis *analysis)
         descent.series =
             analysis_slices(analysis, column_get_row(&descent.slices->track_id, question->slice));
     } else {
-        descent.series = analysis_thread(analysis, question->utid)->slices;
+        descent.series = analysis_thread(analysis, question->utid)->stacks.tracks[0];
         first = start_of_stack(&descent, first);
     }
     descent.place = series_seek(&descent.series, first - 1);

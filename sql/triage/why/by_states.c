@@ -8,7 +8,7 @@ struct walk {
     struct answer *answer;
     struct analysis *analysis;
     const struct trace *trace;
-    struct series asked_slices; /* the track of the slice in question, which need not be the thread's own */
+    struct stacks asked_slices; /* the track of the slice in question, which need not be the thread's own */
 };
 
 /* One thread on the way back. */
@@ -29,16 +29,16 @@ struct spell {
 
 static bool walk_thread(struct walk *walk, const struct hop *hop, int64_t from, int64_t to);
 
-static struct series *slices_of(struct walk *walk, const struct hop *hop)
+static struct stacks *stacks_of(struct walk *walk, const struct hop *hop)
 {
     if (!hop->woken && walk->answer->question.slice != ROW_NONE)
         return &walk->asked_slices;
-    return &analysis_thread(walk->analysis, hop->utid)->slices;
+    return &analysis_thread(walk->analysis, hop->utid)->stacks;
 }
 
 static uint32_t slice_in_middle(struct walk *walk, const struct hop *hop, const struct spell *spell)
 {
-    return series_slice_at(slices_of(walk, hop), &walk->trace->slice,
+    return stacks_slice_at(stacks_of(walk, hop), &walk->trace->slice,
                            spell->from + (spell->to - spell->from) / 2)
         .row;
 }
@@ -97,7 +97,7 @@ static void add_running(struct walk *walk, const struct hop *hop, const struct s
         struct part_key key = {.parent = running, .kind = PART_INTERRUPT, .utid = hop->utid};
 
         if (piece.row == ROW_NONE) {
-            const struct piece slice = series_slice_at(slices_of(walk, hop), &walk->trace->slice, ts);
+            const struct piece slice = stacks_slice_at(stacks_of(walk, hop), &walk->trace->slice, ts);
 
             piece = (struct piece){slice.row, MIN_OF(slice.until, piece.until)};
             key.kind =
@@ -296,8 +296,8 @@ bool answer_by_states(struct answer *answer, struct analysis *analysis)
     struct walk walk = {.answer = answer, .analysis = analysis, .trace = analysis->trace};
 
     if (question->slice != ROW_NONE)
-        walk.asked_slices =
-            analysis_slices(analysis, column_get_row(&walk.trace->slice.track_id, question->slice));
+        walk.asked_slices = (struct stacks){
+            {analysis_slices(analysis, column_get_row(&walk.trace->slice.track_id, question->slice))}, 1};
     return walk_thread(&walk, &(struct hop){.utid = question->utid, .part = PART_ROOT}, question->from,
                        question->to);
 }

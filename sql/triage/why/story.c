@@ -90,8 +90,9 @@ static const struct part *tell_waker(struct story *story, const struct part *wai
         words_add_interrupt(story->out, story->trace, waker->key.name);
         buffer_add_text(story->out, " woke it");
     } else {
-        buffer_add_text(story->out, waker->key.kind == PART_NEVER_WOKEN ? " with no wake-up before the trace ended"
-                                                                        : " with no wake-up recorded");
+        buffer_add_text(story->out, waker->key.kind == PART_NEVER_WOKEN
+                                        ? " with no wake-up before the trace ended"
+                                        : " with no wake-up recorded");
     }
     return NULL;
 }
