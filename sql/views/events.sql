@@ -13,3 +13,6 @@ CREATE VIEW instant AS SELECT ts, track_id, name, arg_set_id FROM slice WHERE du
 -- Counter samples with their track's name
 CREATE VIEW counters AS
 SELECT counter.*, track.name, track.unit FROM counter JOIN track ON track.id = counter.track_id;
+
+-- Another name for cpu_freq
+CREATE VIEW cpu_available_frequencies AS SELECT id, cpu, freq, ucpu FROM cpu_freq;
