@@ -45,7 +45,7 @@ static void an_end_closes_the_innermost_match(void **state)
         import,
         "SELECT name, ts, dur, depth, parent_id FROM slice; SELECT name, value FROM stats; SELECT * FROM trace_bounds",
         "outer|1|5|0|NULL\ninner|2|1|1|0\nforgotten|4|2|1|0\nlast|9|-1|0|NULL\n"
-        "misplaced_end_event|1\nslice_end_without_begin|1\n1|9");
+        "async_slice_ended_with_parent|1\nslice_end_without_begin|1\n1|9");
 }
 
 static void slices_never_stick_out_of_their_parent_and_none_is_lost(void **state)

@@ -8,6 +8,10 @@ static const struct stat_info end_without_begin = {
 static const struct stat_info outlived_parent = {
     "misplaced_end_event", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
     "Slices that were still open when their parent ended were ended with it"};
+/* Chrome ends only the outermost of some async slices, so off a thread's track this is ordinary. */
+static const struct stat_info ended_with_parent = {
+    "async_slice_ended_with_parent", STAT_INFO, STAT_FOUND_ON_LOADING,
+    "Async slices with no end of their own were ended with their parent"};
 static const struct stat_info bad_duration = {"slice_negative_duration", STAT_ERROR, STAT_FOUND_ON_LOADING,
                                               "Slices with a negative or impossible duration were skipped"};
 static const struct stat_info too_deep = {"slice_max_depth_exceeded", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
@@ -89,7 +93,10 @@ static inline struct stack *stack_at(struct slices *slices, uint32_t track, int6
             break; /* its own end may be the next event */
         } else {
             column_set(&slices->trace->slice.dur, top->row, MAX_OF(top->limit - top->ts, 0));
-            stats_add(slices->trace, &outlived_parent, 1);
+            stats_add(slices->trace,
+                      column_get(&slices->trace->track.utid, track) == CELL_NULL ? &ended_with_parent
+                                                                                 : &outlived_parent,
+                      1);
         }
     }
     return stack;
