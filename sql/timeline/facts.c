@@ -95,19 +95,24 @@ static void add_up_stays(struct facts *facts, const struct trace *trace)
     }
 }
 
+/* A slice that never ended is nearly always an event loop, so it is those inside it that count. */
 static void add_up_slices(struct facts *facts, const struct trace *trace)
 {
     const struct slice_table *slice = &trace->slice;
-    const struct span_source source = {.ts = &slice->ts, .dur = &slice->dur, .end_ts = trace->end_ts};
 
+    facts->is_work = memory_zeroed(slice->rows, sizeof *facts->is_work);
     for (uint32_t row = 0; row < slice->rows; row++) {
-        if (column_get(&slice->depth, row) != 0)
+        const uint32_t parent = column_get_row(&slice->parent_id, row);
+
+        if (parent != ROW_NONE && column_get(&slice->dur, parent) >= 0)
             continue;
 
         const uint32_t utid = thread_of_main_track(trace, column_get_row(&slice->track_id, row));
+        const int64_t dur = column_get(&slice->dur, row);
 
-        if (utid != ROW_NONE)
-            facts->threads[utid].busy = time_add(facts->threads[utid].busy, span_time_of(&source, row).dur);
+        facts->is_work[row] = utid != ROW_NONE && dur > 0;
+        if (facts->is_work[row])
+            facts->threads[utid].busy = time_add(facts->threads[utid].busy, dur);
     }
 }
 
@@ -191,5 +196,6 @@ void facts_free(struct facts *facts)
     free(facts->threads);
     vector_free(&facts->cpus);
     free(facts->tracks);
+    free(facts->is_work);
     map_free(&facts->stay_ends);
 }

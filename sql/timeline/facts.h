@@ -28,6 +28,7 @@ struct facts {
     struct track_facts *tracks;
     uint32_t slice_lanes;
     struct map stay_ends;
+    bool *is_work; /* by slice, in a trace with no scheduling: whether it counts as its thread being busy */
 };
 
 void facts_gather(struct facts *facts, const struct trace *trace);

@@ -38,11 +38,11 @@ struct span_source {
 
     uint32_t lane_count;
     /* A row's lane is its key, or `lane_of_key` of that, plus its `offset`. It is left out if that is
-     * ROW_NONE, or by one of the two filters. All but the key may be NULL, and none is used once the spans
+     * ROW_NONE, or if it is not wanted. All but the key may be NULL, and none is used once the spans
      * are built. */
     const struct column *key;
     const uint32_t *lane_of_key;
-    const struct column *offset, *must_be_zero;
+    const struct column *offset;
     const bool *is_wanted; /* by row */
 };
 

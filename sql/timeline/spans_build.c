@@ -48,7 +48,6 @@ static const uint32_t *deal(struct block *block, const struct span_source *sourc
 {
     const int64_t *keys = cells_of(block, source->key);
     const int64_t *offsets = source->offset ? cells_of(block, source->offset) : NULL;
-    const int64_t *zeros = source->must_be_zero ? cells_of(block, source->must_be_zero) : NULL;
     const uint32_t *lane_of_key = source->lane_of_key;
     const uint32_t count = block->count;
     uint32_t *lanes = block->lanes;
@@ -57,8 +56,6 @@ static const uint32_t *deal(struct block *block, const struct span_source *sourc
         lanes[i] = lane_of_key ? lane_of_key[keys[i]] : (uint32_t)keys[i];
     for (uint32_t i = 0; offsets && i < count; i++)
         lanes[i] += (uint32_t)offsets[i] * (lanes[i] != ROW_NONE);
-    for (uint32_t i = 0; zeros && i < count; i++)
-        lanes[i] |= ROW_NONE * (zeros[i] != 0);
     for (uint32_t i = 0; source->is_wanted && i < count; i++)
         lanes[i] |= ROW_NONE * !source->is_wanted[block->index * BLOCK_ROWS + i];
     return lanes;

@@ -146,7 +146,7 @@ static void summarise_work(struct summaries *summaries)
         *input = by_slices ? slices_of(trace) : stays_of(summaries);
         input->lane_of_key = lane_of_key;
         input->lane_count = source == SOURCE_PROCESS ? trace->process.rows : 1;
-        input->must_be_zero = by_slices ? &trace->slice.depth : NULL;
+        input->is_wanted = facts->is_work;
     }
     inputs[0].offset = by_slices ? NULL : &trace->sched.cpu;
     inputs[0].lane_count = (uint32_t)facts->cpus.count;

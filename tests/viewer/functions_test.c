@@ -109,6 +109,18 @@ static void search_goes_through_names_and_ids_then_args(void **state)
     trace_free(trace);
 }
 
+static void without_scheduling_work_is_the_outermost_slices_that_ended(void **state)
+{
+    struct trace *trace = test_load(BYTES_LITERAL(
+        "[{\"ph\":\"B\",\"tid\":1,\"ts\":0,\"name\":\"loop\"},{\"ph\":\"X\",\"tid\":1,\"ts\":1,\"dur\":5,\"name\":\"task\"},"
+        "{\"ph\":\"X\",\"tid\":1,\"ts\":2,\"dur\":2,\"name\":\"step\"},{\"ph\":\"X\",\"tid\":2,\"ts\":4,\"dur\":9,\"name\":\"b\"}]"));
+
+    (void)state;
+    assert_query(trace, "SELECT busy FROM timeline_thread WHERE busy > 0", "5000\n9000");
+    assert_query(trace, "SELECT busy FROM timeline_cells('machine', 0, 0, 0, 5000, 3)", "5000\n6000\n3000");
+    trace_free(trace);
+}
+
 static void a_state_of_unknown_length_stops_at_the_next(void **state)
 {
     struct trace *trace = trace_new();
@@ -162,6 +174,7 @@ int main(void)
         cmocka_unit_test(facts_agree_with_the_tables),
         cmocka_unit_test(search_finds_what_like_does),
         cmocka_unit_test(search_goes_through_names_and_ids_then_args),
+        cmocka_unit_test(without_scheduling_work_is_the_outermost_slices_that_ended),
         cmocka_unit_test(a_state_of_unknown_length_stops_at_the_next),
         cmocka_unit_test(any_arguments_give_rows_or_an_error),
     };

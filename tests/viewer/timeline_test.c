@@ -116,6 +116,9 @@ static void steps_go_from_event_to_event(void **state)
     assert_screen_contains(screen, "Select something to fit first");
     screen_keys(screen, ".");
     assert_selected(screen, LINK_COUNTER, 1600, 0);
+    screen_keys(screen, "t3ms<Enter>");
+    assert_selected(screen, LINK_COUNTER, 1600, 0);
+    assert_int_equal(selection_of(screen)->cursor, 100003000000);
 }
 
 static void brackets_follow_wake_ups_and_backspace_returns(void **state)

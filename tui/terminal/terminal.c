@@ -246,12 +246,21 @@ static int characters_of(const struct terminal *terminal, const struct cell *cel
     return width;
 }
 
-/* A space looks the same in any foreground, so it keeps its neighbour's and saves a change of colour. */
-static struct style cheapest_style(const struct cell *cell, struct style previous)
+/* A space looks the same in any foreground, so a short gap between like glyphs keeps their colour, which
+ * saves changing it twice. */
+static struct style cheapest_style(const struct cell *cell, int cells_left, struct style previous)
 {
-    const bool is_blank = cell->codepoint == ' ' && cell->style.emphasis == 0 && previous.emphasis == 0;
+    enum {
+        LONGEST_GAP = 6
+    };
 
-    return is_blank && cell->style.background == previous.background ? previous : cell->style;
+    for (int i = 0; i < MIN_OF(cells_left, (int)LONGEST_GAP) && previous.emphasis == 0; i++) {
+        if (cell[i].style.emphasis != 0 || cell[i].style.background != previous.background)
+            break;
+        if (cell[i].codepoint != ' ')
+            return cell[i].style.foreground == previous.foreground ? previous : cell->style;
+    }
+    return cell->style;
 }
 
 static void show_line(struct terminal *terminal, const struct canvas *canvas, int y, cchar_t *line)
@@ -264,7 +273,7 @@ static void show_line(struct terminal *terminal, const struct canvas *canvas, in
         const int width = x + 1 < canvas->width && cell[1].codepoint == 0 ? 2 : 1;
         wchar_t text[CELL_MAX_MARKS + 2] = {0};
 
-        style = cheapest_style(cell, style);
+        style = cheapest_style(cell, canvas->width - x, style);
 
         const struct rendition rendition = palette_render(&terminal->palette, style);
 

@@ -4,8 +4,7 @@
 
 enum {
     NARROWEST_LABELS = 16,
-    WIDEST_LABELS = 46,
-    SCROLL_MARGIN = 2
+    WIDEST_LABELS = 46
 };
 
 size_t timeline_place_at(const struct timeline *timeline, int y)
@@ -13,23 +12,20 @@ size_t timeline_place_at(const struct timeline *timeline, int y)
     return (size_t)y < timeline->fixed_lines ? (size_t)y : timeline->top + (size_t)y - timeline->fixed_lines;
 }
 
-/* Pinned lines stay put, as many as fit in half the height. The rest scroll to show the cursor with a little
- * around it; after a jump they show what lies below it, which belongs to it. */
+/* Pinned lines stay put, as many as fit in half the height. The rest scroll a line at a time, which a
+ * terminal does cheaply, or after a jump put the cursor in the middle. */
 static void scroll_to_cursor(struct timeline *timeline, int height)
 {
     const size_t count = timeline->tree.lines.count;
     const size_t fixed = MIN_OF(timeline->tree.pinned_lines, (size_t)height / 2);
     const size_t window = MAX_OF((size_t)height - fixed, 1);
-    const size_t margin = MIN_OF((size_t)SCROLL_MARGIN, (window - 1) / 2);
     const size_t cursor = timeline->scroll.cursor;
     size_t top = timeline->top;
 
-    if (cursor >= fixed) {
-        if (cursor + 1 < top || cursor > top + window)
-            top = cursor - MIN_OF(cursor, window / 2);
-        top = CLAMPED(top, cursor + margin + 1 - MIN_OF(window, cursor + margin + 1),
-                      cursor - MIN_OF(cursor, margin));
-    }
+    if (cursor >= fixed && (cursor + 1 < top || cursor > top + window))
+        top = cursor - MIN_OF(cursor, window / 2);
+    else if (cursor >= fixed)
+        top = CLAMPED(top, cursor + 1 - MIN_OF(window, cursor + 1), cursor);
     timeline->top = CLAMPED(top, fixed, count - MIN_OF(count, window));
     timeline->fixed_lines = fixed;
     scroll_fit(&timeline->scroll, count, (int)window);

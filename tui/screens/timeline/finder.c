@@ -98,7 +98,7 @@ static void go_to_match(struct timeline *timeline, int64_t index)
 
     search->current = index;
     if (index < (int64_t)search->nodes.count) {
-        timeline_set_line(timeline, tree_expose(&timeline->tree, search->nodes.items[index], 0));
+        timeline_jump_to_line(timeline, search->nodes.items[index], 0);
         timeline->is_extending = timeline->picks_events = false;
         timeline_select_here(timeline);
     } else {

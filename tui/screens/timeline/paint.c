@@ -70,6 +70,17 @@ void paint_load(struct area area, const struct rows *rows, double full, struct s
                   glyph_of_share(rows_integer(rows, row, LOAD_BUSY), full));
 }
 
+/* A few dots between runs keep the runs' colour: changing it costs a slow link more than the dots do. */
+static bool is_short_gap(const struct rows *rows, size_t row)
+{
+    enum {
+        LONGEST_GAP = 5
+    };
+
+    return rows_integer(rows, row, CELL_WIDTH) <= LONGEST_GAP &&
+           rows_integer(rows, row - 1, STATE_RUNNING) > 0 && rows_integer(rows, row + 1, STATE_RUNNING) > 0;
+}
+
 /* Sleep shows only where there is nothing else. Time running is a bar, which stands in front of the colour of
  * runnable if much of the cell was spent waiting for a CPU. */
 static void paint_states(struct area area, const struct rows *rows, int64_t step)
@@ -88,7 +99,7 @@ static void paint_states(struct area area, const struct rows *rows, int64_t step
         else if (runnable > 0)
             draw_fill(cells, STYLE_OF(COLOUR_RUNNABLE), GLYPH_RUNNABLE);
         else
-            draw_fill(cells, STYLE_DIM, GLYPH_SLEEPING);
+            draw_fill(cells, is_short_gap(rows, row) ? STYLE_OF(COLOUR_RUNNING) : STYLE_DIM, GLYPH_SLEEPING);
     }
 }
 
@@ -149,7 +160,7 @@ static void paint_spans(const struct timeline *timeline, struct area area, const
             draw_fill(area_of_row(area, rows, row), STYLE_OF(colour), U'◆');
         else
             draw_fill(area_of_row(area, rows, row),
-                      STYLE_OF(is_janky || (*name && dur > step / 16) ? colour : mixed),
+                      STYLE_OF(is_janky || (*name && dur > step / 16 && busy > step / 5) ? colour : mixed),
                       glyph_of_share(busy, (double)step));
     }
 }

@@ -74,7 +74,8 @@ static struct link find_event(struct timeline *timeline, const char *sql, int64_
                    rows_integer(rows, 0, EVENT_TS), rows_integer(rows, 0, EVENT_DUR));
 }
 
-/* The cursor moves within its cell onto what it picks, so that zooming closes in on that. */
+/* The cursor moves within its cell onto what it picks, so that zooming closes in on that. A sample
+ * may hold from long before the cell. */
 static void select_between(struct timeline *timeline, int64_t from, int64_t dur)
 {
     struct selection *selection = timeline->selection;
@@ -84,7 +85,8 @@ static void select_between(struct timeline *timeline, int64_t from, int64_t dur)
         app_pick(timeline->app, link_of_node(timeline_node(timeline)));
         return;
     }
-    selection->cursor = CLAMPED(selection->cursor, event.ts, event.ts + event.dur - 1);
+    if (event.ts >= from || event.dur > 0)
+        selection->cursor = CLAMPED(selection->cursor, event.ts, event.ts + event.dur - 1);
     app_pick(timeline->app, event);
 }
 
@@ -123,6 +125,21 @@ void timeline_step(void *state, int direction)
         app_pick(timeline->app, event);
 }
 
+/* What belongs to a line is around it, so one near the edge of the window is moved to the middle. */
+void timeline_jump_to_line(struct timeline *timeline, uint32_t node, int line)
+{
+    enum {
+        MARGIN = 2
+    };
+    const size_t place = tree_expose(&timeline->tree, node, line);
+    const size_t window = timeline->scroll.height;
+
+    timeline_set_line(timeline, place);
+    if (place >= timeline->fixed_lines &&
+        (place < timeline->top + MARGIN || place + MARGIN >= timeline->top + window))
+        timeline->top = place - MIN_OF(place, window / 2);
+}
+
 static bool show_line(struct timeline *timeline, enum node_kind kind, int64_t id, int line)
 {
     const uint32_t node = tree_find(&timeline->tree, kind, id);
@@ -130,7 +147,7 @@ static bool show_line(struct timeline *timeline, enum node_kind kind, int64_t id
     if (node == NO_NODE || !tree_node(&timeline->tree, node)->is_wanted)
         return false;
     line += kind == NODE_SLICES && tree_node(&timeline->tree, node)->has_states;
-    timeline_set_line(timeline, tree_expose(&timeline->tree, node, line));
+    timeline_jump_to_line(timeline, node, line);
     return true;
 }
 

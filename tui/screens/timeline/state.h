@@ -126,6 +126,8 @@ size_t timeline_place_at(const struct timeline *timeline, int y);
 
 /* select.c */
 void timeline_set_line(struct timeline *timeline, size_t place);
+/* Unfolds as far as it takes to show a line of a node, and puts the cursor there. */
+void timeline_jump_to_line(struct timeline *timeline, uint32_t node, int line);
 /* After the lines have changed: finds the cursor's line again, and selects anew if it has gone. */
 void timeline_find_line(struct timeline *timeline);
 /* Selects for the cursor's line and time, or extends the range to there. */
