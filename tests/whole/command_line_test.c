@@ -75,6 +75,7 @@ static void options_may_come_anywhere(void **state)
     (void)state;
     assert_prints(RUN_TRACETTY("query", "--format", "jsonl", EXAMPLE, "SELECT 1 AS a"), "{\"a\":1}");
     assert_prints(RUN_TRACETTY("query", EXAMPLE, "SELECT 1 AS a", "--format=jsonl"), "{\"a\":1}");
+    assert_prints(RUN_TRACETTY("query", EXAMPLE, "-- a comment\nSELECT 6 = 6 AS same"), "same");
     assert_prints(RUN_TRACETTY("query", EXAMPLE, "--", "-- a comment\nSELECT 7"), "7");
 }
 

@@ -93,6 +93,12 @@ static bool take(struct invocation *invocation, int code, const char *word, stru
         vector_push(&invocation->operands, optarg);
         return true;
     }
+    /* SQL often starts with a comment, which no option looks like. */
+    if (!option && strncmp(word, "--", 2) == 0 && strpbrk(word, " \n") &&
+        strcspn(word, " \n") < strcspn(word, "=")) {
+        vector_push(&invocation->operands, word);
+        return true;
+    }
     if (code == ':')
         return fail_with(err, ERROR_USAGE, "%s needs a value", word);
     if (!option && optopt > 0 && optopt < FIRST_LONG_OPTION && strncmp(word, "--", 2) != 0)
