@@ -119,8 +119,8 @@ static inline bool key_matches(const struct test *test, struct bytes key)
 {
     const struct bytes wanted = test->term.key;
 
-    return !wanted.size || (bytes_end_with(key, wanted) &&
-                            (key.size == wanted.size || key.data[key.size - wanted.size - 1] == '.'));
+    return !wanted.size || bytes_equal(key, wanted) ||
+           (bytes_end_with(key, wanted) && bytes_end_with(bytes_take(key, key.size - wanted.size), BYTES_LITERAL(".")));
 }
 
 static bool arg_matches(const struct test *test, const struct arg *arg)
@@ -184,7 +184,7 @@ static bool contents_match(struct event_filter *filter, const struct test *test,
             string_get(&trace->strings, column_get_string(&trace->android_logs.msg, event.row));
 
         /* A log line has no fields, but may well spell out "key=value". */
-        return text_matches(test, line) &&
+        return line.data && text_matches(test, line) &&
                (!test->term.key.size ||
                 memmem(line.data, line.size, test->term.key.data, test->term.key.size));
     }

@@ -22,7 +22,7 @@ static size_t length_before_any(struct bytes text, const char *stops)
 {
     size_t length = 0;
 
-    while (length < text.size && !memchr(stops, text.data[length], strlen(stops)))
+    while (length < text.size && (!text.data[length] || !strchr(stops, text.data[length])))
         length++;
     return length;
 }
