@@ -67,12 +67,28 @@ bool json_end_matches_by_name(struct json_applier *applier, int64_t ts, const st
     return slices_find_open(applier->import->slices, &event) != ROW_NONE;
 }
 
+static void note_cut_short(struct json_applier *applier, const struct slice_event *end, uint32_t ended)
+{
+    const struct slice_table *table = &applier->import->trace->slice;
+    const struct slice_event any = {.ts = end->ts, .track = end->track};
+
+    for (uint32_t inner = slices_find_open(applier->import->slices, &any);
+         inner != ended && inner != ROW_NONE; inner = column_get_row(&table->parent_id, inner))
+        map_slot(&applier->cut_short, MAP_KEY(end->track, column_get_string(&table->name, inner)));
+}
+
+/* An end that names no open slice ends the innermost one, unless it is the late end of one that was cut
+ * short. */
 static void end_slice(struct json_applier *applier, int64_t ts, const struct json_record *record)
 {
     struct trace *trace = applier->import->trace;
     struct slice_event event = end_event(applier, ts, record);
-    const bool is_renamed = event.name && !json_end_matches_by_name(applier, ts, record);
+    const uint32_t named = slices_find_open(applier->import->slices, &event);
+    const bool is_renamed =
+        named == ROW_NONE && event.name && !map_find(&applier->cut_short, MAP_KEY(event.track, event.name));
 
+    if (named != ROW_NONE)
+        note_cut_short(applier, &event, named);
     if (is_renamed)
         event.name = STRING_NONE;
     const uint32_t slice = slices_end(applier->import->slices, &event);
@@ -307,5 +323,6 @@ void json_apply(struct json_applier *applier, int64_t ts, const struct json_reco
 void json_applier_free(struct json_applier *applier)
 {
     map_free(&applier->operations);
+    map_free(&applier->cut_short);
     arg_list_free(&applier->args);
 }

@@ -9,6 +9,7 @@ struct json_applier {
     struct writers *writers;
     /* (id, category) of each open async operation, to its first track and how many of its slices are open. */
     struct map operations;
+    struct map cut_short; /* (track, name) of slices that were open when one around them ended */
     struct arg_list args;
 };
 

@@ -5,7 +5,6 @@
 
 #include "importers/json/args.h"
 #include "importers/json/number.h"
-#include "importers/json/record.h"
 #include "model/hash.h"
 
 static const struct stat_info incomplete_event = {
@@ -110,9 +109,30 @@ static bool read_event_id(struct json_decoder *decoder, struct json_record *reco
     return true;
 }
 
-static void push(const struct json_decoder *decoder, int64_t ts, const struct json_record *record)
+void json_decoder_flush(struct json_decoder *decoder)
 {
-    stream_push(decoder->stream, ts, record, json_record_size(record));
+    if (decoder->holds_begin)
+        stream_push(decoder->stream, decoder->begin_ts, &decoder->begin, json_record_size(&decoder->begin));
+    decoder->holds_begin = false;
+}
+
+/* Some programs write a slice's begin and end together when it ends, so a child before its parent. The length
+ * is then all that tells which is which, if they start at one time. */
+static void push(struct json_decoder *decoder, int64_t ts, const struct json_record *record)
+{
+    struct json_record *begin = &decoder->begin;
+
+    if (decoder->holds_begin && record->kind == RECORD_END && record->writer == begin->writer &&
+        (!record->name || record->name == begin->name))
+        begin->dur = time_subtract(ts, decoder->begin_ts);
+    json_decoder_flush(decoder);
+    if (record->kind == RECORD_BEGIN) {
+        decoder->holds_begin = true;
+        decoder->begin_ts = ts;
+        *begin = *record;
+    } else {
+        stream_push(decoder->stream, ts, record, json_record_size(record));
+    }
 }
 
 static void read_names(struct json_decoder *decoder, struct json_record *record)

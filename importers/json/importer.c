@@ -114,6 +114,7 @@ static bool read_file(void *state, struct error *err)
     if (start.has_banner)
         stats_add(import->trace, &banner_skipped, 1);
     json_document_read(&reader->document);
+    json_decoder_flush(&reader->decoder);
     if (sorter_pushed(import->sorter))
         return true;
     if (reader->decoder.first_lack)

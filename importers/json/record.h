@@ -35,7 +35,7 @@ struct json_record {
     bool flow_in, flow_out; /* through `bind_id` */
     arg_set_id args;
     union {
-        int64_t dur;
+        int64_t dur; /* of a begin: its likely length, if that is above 0 */
         uint64_t id; /* of a flow or an async operation */
         double value;
         int64_t sort_index;

@@ -23,8 +23,9 @@ struct tie_place {
 
 /* What one thread does at this time. */
 struct tie_thread {
-    uint64_t round; /* all else is stale unless this is the present one */
-    bool has_complete;
+    uint64_t round;   /* all else is stale unless this is the present one */
+    bool has_lengths; /* to order its starts by: a complete event, or two begins of known length */
+    bool has_measured_begin;
     int64_t open_begin; /* the place of its innermost begin that has not ended */
 };
 
@@ -55,15 +56,15 @@ static enum rank rank_end(struct ties *ties, size_t index, struct tie_thread *th
 {
     const struct json_record *end = &ties->held.items[index];
     const bool has_begin = thread->open_begin != NO_PLACE;
-    const bool names_begin =
-        has_begin && (!end->name || ties->held.items[thread->open_begin].name == end->name);
+    const struct json_record *latest = has_begin ? &ties->held.items[thread->open_begin] : NULL;
+    const bool names_begin = latest && latest->dur <= 0 && (!end->name || latest->name == end->name);
 
     if (!names_begin && json_end_matches_by_name(ties->applier, ties->ts, end))
-        return has_begin || thread->has_complete ? RANK_BEFORE_STARTS : RANK_FILE_ORDER;
+        return has_begin || thread->has_lengths ? RANK_BEFORE_STARTS : RANK_FILE_ORDER;
     if (!names_begin && begin_follows(ties, index))
         return RANK_LAST;
     if (!has_begin)
-        return thread->has_complete ? RANK_BEFORE_STARTS : RANK_FILE_ORDER;
+        return thread->has_lengths ? RANK_BEFORE_STARTS : RANK_FILE_ORDER;
     /* The slice has no length, and both its events stay where they are. */
     struct tie_place *begin = &ties->places.items[thread->open_begin];
 
@@ -83,14 +84,15 @@ static struct tie_place place_of(struct ties *ties, uint32_t index)
         place.rank = RANK_START;
         place.length = record->dur;
     } else if (record->kind == RECORD_BEGIN) {
-        /* Its length is not known yet. Taken for the longest, it is never cut short by a wrong parent. */
-        if (thread->has_complete)
-            place = (struct tie_place){.length = INT64_MAX, .index = index, .rank = RANK_START};
+        /* One of unknown length is taken for the longest, so that a wrong parent never cuts it short. */
+        if (thread->has_lengths)
+            place = (struct tie_place){
+                .length = record->dur > 0 ? record->dur : INT64_MAX, .index = index, .rank = RANK_START};
         place.outer_begin = thread->open_begin;
         thread->open_begin = index;
     } else if (record->kind == RECORD_END) {
         place.rank = rank_end(ties, index, thread);
-    } else if (record->kind == RECORD_FLOW_END_AT_NEXT_SLICE && thread->has_complete) {
+    } else if (record->kind == RECORD_FLOW_END_AT_NEXT_SLICE && thread->has_lengths) {
         place.rank = RANK_BEFORE_STARTS;
     }
     return place;
@@ -125,15 +127,25 @@ static void sort_places(struct tie_place *places, size_t count)
     }
 }
 
+static void note_length(struct ties *ties, const struct json_record *record)
+{
+    if (record->kind == RECORD_COMPLETE) {
+        thread_of(ties, record)->has_lengths = true;
+    } else if (record->kind == RECORD_BEGIN && record->dur > 0) {
+        struct tie_thread *thread = thread_of(ties, record);
+
+        thread->has_lengths |= thread->has_measured_begin;
+        thread->has_measured_begin = true;
+    }
+}
+
 static void apply_in_order(struct ties *ties)
 {
     const uint32_t count = (uint32_t)ties->held.count;
 
     ties->round++;
-    for (uint32_t i = 0; i < count; i++) {
-        if (ties->held.items[i].kind == RECORD_COMPLETE)
-            thread_of(ties, &ties->held.items[i])->has_complete = true;
-    }
+    for (uint32_t i = 0; i < count; i++)
+        note_length(ties, &ties->held.items[i]);
     vector_reserve(&ties->places, count);
     for (uint32_t i = 0; i < count; i++)
         ties->places.items[i] = place_of(ties, i);

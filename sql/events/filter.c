@@ -120,7 +120,8 @@ static inline bool key_matches(const struct test *test, struct bytes key)
     const struct bytes wanted = test->term.key;
 
     return !wanted.size || bytes_equal(key, wanted) ||
-           (bytes_end_with(key, wanted) && bytes_end_with(bytes_take(key, key.size - wanted.size), BYTES_LITERAL(".")));
+           (bytes_end_with(key, wanted) &&
+            bytes_end_with(bytes_take(key, key.size - wanted.size), BYTES_LITERAL(".")));
 }
 
 static bool arg_matches(const struct test *test, const struct arg *arg)

@@ -37,8 +37,10 @@ static void the_list_starts_at_the_first_event(void **state)
 {
     screen_keys(*state, "kjj");
     assert_string_equal(screen_line(*state, 2), "       Time CPU Thread          Event              Details");
-    assert_string_equal(screen_line(*state, 3), " 0.000000 s   0 worker0 10      tock               number=0");
-    assert_string_equal(screen_line(*state, 4), " 0.001000 s   1 worker1 11      tick               number=1");
+    assert_string_equal(screen_line(*state, 3),
+                        " 0.000000 s   0 worker0 10      tock               number=0");
+    assert_string_equal(screen_line(*state, 4),
+                        " 0.001000 s   1 worker1 11      tick               number=1");
     assert_contains(screen_line(*state, 20), "tick at 0.002000000 s, CPU 0, worker2 12");
     assert_string_equal(screen_line(*state, 21), " number=2");
 }

@@ -27,6 +27,24 @@ static void an_end_closes_its_threads_slice_whatever_its_name(void **state)
                       SLICES, "a|1000|4000|0\nb|2000|1000|1");
 }
 
+static void the_late_end_of_a_slice_that_was_cut_short_ends_no_other(void **state)
+{
+    (void)state;
+    assert_json_gives(
+        "[{'ph':'B','name':'root','ts':0}, {'ph':'B','name':'a','ts':1}, {'ph':'B','name':'b','ts':2},"
+        " {'ph':'E','name':'a','ts':3}, {'ph':'E','name':'b','ts':5}, {'ph':'E','name':'root','ts':9}]",
+        SLICES WARNINGS, "root|0|9000|0\na|1000|2000|1\nb|2000|1000|2\nmisplaced_end_event|1");
+}
+
+static void pairs_written_child_first_still_nest(void **state)
+{
+    (void)state;
+    assert_json_gives(
+        "[{'ph':'B','name':'child','ts':1}, {'ph':'E','ts':2}, {'ph':'B','name':'next','ts':2},"
+        " {'ph':'E','ts':5}, {'ph':'B','name':'parent','ts':1}, {'ph':'E','name':'parent','ts':5}]",
+        SLICES WARNINGS, "parent|1000|4000|0\nchild|1000|1000|1\nnext|2000|3000|1");
+}
+
 static void complete_events_without_an_end_are_unfinished(void **state)
 {
     (void)state;
@@ -298,6 +316,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slices_nest_and_keep_thread_time),
         cmocka_unit_test(an_end_closes_its_threads_slice_whatever_its_name),
+        cmocka_unit_test(the_late_end_of_a_slice_that_was_cut_short_ends_no_other),
+        cmocka_unit_test(pairs_written_child_first_still_nest),
         cmocka_unit_test(complete_events_without_an_end_are_unfinished),
         cmocka_unit_test(overlapping_slices_are_all_kept),
         cmocka_unit_test(events_of_one_time_nest_longest_first),
