@@ -92,11 +92,12 @@ static void device_buffers_give_totals_and_lives(void **state)
                                       "8 0 5 gpu_mem_total pid=6 size=7");
 
     (void)state;
-    assert_query(trace, OWNED_SAMPLES,
-                 "mem.dma_heap|NULL|NULL|4096\nmem.dma_heap_change|NULL|5|4096\nmem.dma_heap|NULL|NULL|0\n"
-                 "mem.dma_heap_change|NULL|5|-4096\nmem.ion.sys|NULL|NULL|12\nmem.ion.sys|NULL|NULL|7\n"
-                 "GPU Memory|NULL|NULL|9\nGPU Memory|5|NULL|8");
-    assert_query(trace, TRACK_SLICES, "1|2|4096 bytes|mem.dma_buffer");
+    assert_query(
+        trace, OWNED_SAMPLES,
+        "mem.dma_heap|NULL|NULL|4096\nmem.dma_heap_change|NULL|5|4096\nmem.dma_heap|NULL|NULL|0\n"
+        "mem.dma_heap_change|NULL|5|-4096\nmem.ion.sys|NULL|NULL|12\nmem.ion_change.sys|NULL|5|2\nmem.ion.sys|NULL|NULL|7\nmem.ion_change.sys|NULL|5|-5\n"
+        "GPU Memory|NULL|NULL|9\nGPU Memory|5|NULL|8");
+    assert_query(trace, TRACK_SLICES, "1|2|4 kB|mem.dma_buffer");
     trace_free(trace);
 }
 
@@ -137,7 +138,7 @@ static void overlapping_io_gets_lanes(void **state)
         "10 0 1 ufshcd_command tag=2 opcode=40 str_t=0 doorbell=5\n12 0 0 ufshcd_command tag=2 str='complete'");
 
     (void)state;
-    assert_query(trace, SLICES, "1|2|block_io\n2|5|block_io\n8|1|android_fs_data_read\n10|2|opcode 40");
+    assert_query(trace, SLICES, "1|2|block_io\n2|5|block_io\n8|1|android_fs_data_read\n10|2|READ (10)");
     assert_query(trace, SAMPLES, "10|io.ufs.command.count|2\n12|io.ufs.command.count|0");
     trace_free(trace);
 }
@@ -156,7 +157,7 @@ static void network_traffic_adds_up_and_connections_change_state(void **state)
         trace, SAMPLES,
         "1|eth0 Received KB|1\n2|eth0 Received KB|2\n4|eth0 Transmitted KB|4\n5|Kfree Skb IP Prot|1");
     assert_query(trace, TRACK_SLICES,
-                 "7|2|TCP_SYN_SENT|TCP stream#1\n9|-1|TCP_ESTABLISHED|TCP stream#1\n"
+                 "7|2|TCP_SYN_SENT(pid=1)|TCP stream#1\n9|-1|TCP_ESTABLISHED(sport=0,dport=0)|TCP stream#1\n"
                  "10|0|sport=1,dport=80|TCP Retransmit Skb");
     trace_free(trace);
 }
@@ -195,6 +196,36 @@ static void a_tracepoint_can_declare_its_own_track(void **state)
     trace_free(trace);
 }
 
+static void gpu_work_is_a_slice_while_it_is_first_in_its_queue(void **state)
+{
+    (void)state;
+    assert_script(
+        "1 0 1 dma_fence_init timeline='gfx' context=2 seqno=5\n2 0 1 dma_fence_init timeline='gfx' context=2 seqno=6\n"
+        "3 0 1 dma_fence_signaled timeline='gfx' context=2 seqno=4\n"
+        "4 0 1 dma_fence_signaled timeline='gfx' context=2 seqno=5\n"
+        "7 0 1 dma_fence_emit timeline='gfx' context=2 seqno=7\n8 0 1 dma_fence_init timeline='gfx' context=2 seqno=8\n"
+        "9 0 1 dma_fence_signaled timeline='gfx' context=2 seqno=7\n10 0 1 dma_fence_emit timeline='unbound'",
+        "SELECT ts, dur, extract_arg(arg_set_id, 'seqno') FROM slice; SELECT name FROM track",
+        "1|3|5\n4|3|6\n7|2|7\nfence-gfx-2");
+    assert_script("1 0 1 drm_sched_job name='gfx' fence=100\n2 0 2 drm_run_job name='gfx' fence=90\n"
+                  "3 0 2 drm_run_job name='gfx' fence=100\n4 0 0 drm_sched_process_job fence=80\n"
+                  "5 0 0 drm_sched_process_job fence=90\n9 0 0 drm_sched_process_job fence=100",
+                  TRACK_SLICES "; SELECT slice_out, slice_in FROM flow",
+                  "1|0|drm_sched_job_queue|NULL\n2|3|job|sched-gfx\n5|4|job|sched-gfx\n0|2");
+}
+
+static void names_spell_devices_and_numbers(void **state)
+{
+    (void)state;
+    assert_script(
+        "1 0 1 f2fs_iostat dev=0xfe03 app_wio=5\n2 0 1 devfreq_frequency dev_name='17.devfreq_mif' freq=4\n"
+        "3 0 1 fastrpc_dma_stat cid=3 len=-1 total_allocated=2\n4 0 1 ufshcd_clk_gating state=1\n"
+        "5 0 1 scm_call_start x0=255\n6 0 1 scm_call_end",
+        SAMPLES "; SELECT name, dur FROM slice",
+        "1|f2fs_iostat.[254:3].write_app_total|5\n2|devfreq_mif|4\n3|mem.fastrpc[CDSP]|2\n"
+        "3|mem.fastrpc_change[CDSP]|-1\n4|io.ufs.clkgating (OFF:0/REQ_OFF/REQ_ON/ON:3)|3\nscm id=0xff|1");
+}
+
 static void printed_events_mean_what_binary_ones_do(void **state)
 {
     static const char text[] =
@@ -225,6 +256,8 @@ int main(void)
         cmocka_unit_test(network_traffic_adds_up_and_connections_change_state),
         cmocka_unit_test(the_idle_task_has_a_function_graph_on_each_cpu),
         cmocka_unit_test(a_tracepoint_can_declare_its_own_track),
+        cmocka_unit_test(gpu_work_is_a_slice_while_it_is_first_in_its_queue),
+        cmocka_unit_test(names_spell_devices_and_numbers),
         cmocka_unit_test(printed_events_mean_what_binary_ones_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

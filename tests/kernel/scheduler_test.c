@@ -94,6 +94,13 @@ static void events_that_name_no_thread_are_counted(void **state)
     trace_free(trace);
 }
 
+static void an_id_has_32_bits_whatever_its_field_holds(void **state)
+{
+    (void)state;
+    assert_script("packet{1{1:0 2{1:1 2:1 327{1:'sched_waking' 2{1:'pid' 4:0x80007e477fffffff}}}}}", STATES,
+                  "1|-1|2147483647|R");
+}
+
 static void companions_follow_each_life_of_a_tid(void **state)
 {
     struct trace *trace = script_load("5 0 1 sched_migrate_task pid=7\n"
@@ -233,6 +240,7 @@ int main(void)
         cmocka_unit_test(nothing_is_assumed_across_lost_events),
         cmocka_unit_test(a_blocked_reason_describes_the_sleep_even_after_the_wake_up),
         cmocka_unit_test(events_that_name_no_thread_are_counted),
+        cmocka_unit_test(an_id_has_32_bits_whatever_its_field_holds),
         cmocka_unit_test(companions_follow_each_life_of_a_tid),
         cmocka_unit_test(a_fork_gives_the_tid_of_a_dead_thread_a_new_life),
         cmocka_unit_test(states_are_read_for_the_kernel_that_wrote_them),

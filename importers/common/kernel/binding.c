@@ -45,8 +45,10 @@ static struct pattern bind_pattern(struct trace *trace, const struct event_type 
         struct pattern_piece piece = {.literal = scan_until(&rest, '{')};
 
         if (rest.size) {
-            const struct bytes spellings = scan_until(&rest, '}');
+            struct bytes inside = scan_until(&rest, '}');
+            const struct bytes spellings = scan_until(&inside, ':');
 
+            piece.format = inside.size ? inside.data[0] : 0;
             piece.then = spellings.size ? THEN_FIELD : THEN_CPU;
             piece.field = find_field(trace, type, spellings);
         }

@@ -27,18 +27,37 @@ string_id event_intern_printf(const struct event *event, const char *format, ...
     return event_intern(event, bytes_of_text(text));
 }
 
-static void add_field(struct buffer *out, const struct event *event, struct field_place place)
+struct device event_device(const struct event *event, struct field_place place)
 {
-    const int64_t number = event->cells[place.number];
+    struct bytes text = string_get(&event->import->trace->strings, cell_to_string(event->cells[place.text]));
+    const uint32_t number = (uint32_t)event->cells[place.number];
+    uint64_t major;
+    uint64_t minor;
+
+    if (scan_decimal(&text, &major) && scan_byte(&text, ',') && scan_decimal(&text, &minor))
+        return (struct device){(uint32_t)major, (uint32_t)minor};
+    if (event->kernel->has_user_device_numbers)
+        return (struct device){number >> 8 & 0xfff, (number >> 12 & 0xfff00) | (number & 0xff)};
+    return (struct device){number >> 20, number & 0xfffff};
+}
+
+static void add_field(struct buffer *out, const struct event *event, const struct pattern_piece *piece)
+{
+    const int64_t number = event->cells[piece->field.number];
     /* No count is this large: it is the address of a function whose name the trace lacks. */
     const bool is_address = number < -(1 << 24) || number > INT32_MAX;
 
-    if (number == CELL_NULL)
-        buffer_add(out, string_get(&event->import->trace->strings, cell_to_string(event->cells[place.text])));
-    else if (is_address)
+    if (piece->format == 'd') {
+        const struct device device = event_device(event, piece->field);
+        buffer_printf(out, "%" PRIu32 ":%" PRIu32, device.major, device.minor);
+    } else if (number == CELL_NULL) {
+        const string_id text = cell_to_string(event->cells[piece->field.text]);
+        buffer_add(out, string_get(&event->import->trace->strings, text));
+    } else if (piece->format == 'x' || (is_address && !piece->format)) {
         buffer_printf(out, "%#" PRIx64, (uint64_t)number);
-    else
-        buffer_printf(out, "%" PRId64, number);
+    } else {
+        buffer_printf(out, "%" PRId64, piece->format == 'k' ? number / 1024 : number);
+    }
 }
 
 string_id event_fill(const struct event *event, const struct pattern *pattern, uint32_t cpu)
@@ -53,7 +72,7 @@ string_id event_fill(const struct event *event, const struct pattern *pattern, u
 
         buffer_add(text, piece->literal);
         if (piece->then == THEN_FIELD)
-            add_field(text, event, piece->field);
+            add_field(text, event, piece);
         else if (piece->then == THEN_CPU)
             buffer_printf(text, "%" PRIu32, cpu);
     }

@@ -17,7 +17,8 @@ struct event_rule {
      */
     const char *fields[RULE_FIELDS];
     /* For the actions in actions.h. The names are patterns, where "{a|b}" stands for that field and "{}" for
-     * the number of the track's CPU. */
+     * the number of the track's CPU. A number can be "{a:x}" for hexadecimal, "{a:u}" for decimal however
+     * large, "{a:k}" for bytes in KiB, or "{a:d}" for a device. */
     const struct track_kind *track;
     const char *track_name, *name, *category;
     /* Optional. Runs before the event is stored, and may change its tid and cells. */
@@ -50,6 +51,7 @@ struct pattern_piece {
         THEN_CPU
     } then;
     struct field_place field;
+    uint8_t format; /* the letter after a colon, or 0 */
 };
 
 struct pattern {
@@ -107,6 +109,18 @@ static inline int64_t event_number(const struct event *event, size_t field)
     const int64_t cell = event->cells[event->bound->fields[field].number];
     return cell != CELL_NULL ? cell : event_number_in_text(event, field);
 }
+
+/* A pid or tid, which has 32 bits whatever the field claims. */
+static inline int32_t event_id(const struct event *event, size_t field)
+{
+    return (int32_t)event_number(event, field);
+}
+
+struct device {
+    uint32_t major, minor;
+};
+
+struct device event_device(const struct event *event, struct field_place place);
 
 static inline string_id event_intern(const struct event *event, struct bytes text)
 {

@@ -10,6 +10,8 @@ extern const struct event_family marker_events;
 extern const struct event_family function_events;
 extern const struct event_family binder_events;
 extern const struct event_family storage_events;
+extern const struct event_family flash_events;
+extern const struct event_family gpu_events;
 extern const struct event_family power_events;
 extern const struct event_family memory_events;
 extern const struct event_family network_events;

@@ -125,7 +125,7 @@ static arg_set_id describe_message(const struct event *event, enum message_kind 
 {
     struct trace *trace = event->import->trace;
     struct buffer *args = event_new_args(event);
-    const int64_t pid = event_number(event, TO_PROCESS);
+    const int64_t pid = event_id(event, TO_PROCESS);
 
     add_number(event, args, "transaction id", event_number(event, ID));
     add_number(event, args, "destination node", event_number(event, NODE));
@@ -133,7 +133,7 @@ static arg_set_id describe_message(const struct event *event, enum message_kind 
     add_holder(event, args, "destination upid", ANNOTATION_UPID,
                pid ? processes_find_process(event->import->processes, pid) : ROW_NONE);
     if (kind == REPLY)
-        add_destination_thread(event, args, event_number(event, TO_THREAD));
+        add_destination_thread(event, args, event_id(event, TO_THREAD));
     args_add_integer(args, arg_key_of(trace, "reply transaction?"), ARG_BOOL, kind == REPLY);
     args_add_string(args, arg_key_of(trace, "flags"), ARG_STRING, describe_flags(event));
     args_add_string(args, arg_key_of(trace, "code"), ARG_STRING,

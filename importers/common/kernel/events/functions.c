@@ -30,7 +30,11 @@ static void enter_function(const struct event *event)
 
 static void leave_function(const struct event *event)
 {
-    const struct slice_event slice = call_slice(event);
+    struct slice_event slice = call_slice(event);
+
+    /* The printed graph ends a call without naming it. */
+    if (!string_get(&event->import->trace->strings, slice.name).size)
+        slice.name = STRING_NONE;
     slices_end(event->import->slices, &slice);
 }
 

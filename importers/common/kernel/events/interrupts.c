@@ -129,9 +129,8 @@ enum {
 static void mark_signal(const struct event *event)
 {
     struct import *import = event->import;
-    const uint32_t utid = event_has(event, TARGET)
-                              ? processes_thread(import->processes, event_number(event, TARGET))
-                              : event->utid;
+    const uint32_t utid =
+        event_has(event, TARGET) ? processes_thread(import->processes, event_id(event, TARGET)) : event->utid;
     struct buffer *args = event_new_args(event);
 
     args_add_integer(args, arg_key_of(import->trace, "signal.sig"), ARG_INT, event_number(event, SIGNAL));

@@ -187,8 +187,10 @@ static enum marker_form read_fields(const struct event *event, struct marker *ma
     *marker = (struct marker){.phase = phase_of_fields(event),
                               .name = event_text(event, event_has(event, NAME) ? NAME : OLDER_NAME),
                               .value = (double)event_number(event, VALUE)};
-    /* Some name a process that the emitting thread is not in, which only a counter can bear. */
-    if (marker->phase == 'C')
+    const struct bytes driver = string_get(&event->import->trace->strings, event->bound->event_name);
+
+    /* Display drivers name a process that the emitting thread is not in, which only a counter can bear. */
+    if (marker->phase == 'C' || !text_starts(driver, "dpu_"))
         marker->pid = (uint32_t)event_number(event, PID);
     return marker->phase && strchr("BECI", marker->phase) ? MARKER_VALID : MARKER_MALFORMED;
 }

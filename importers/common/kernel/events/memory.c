@@ -11,8 +11,11 @@ static const struct stat_info unknown_owner = {
     "Changes to the memory of a process that is not known were only listed"};
 
 static const struct track_kind fault_track = {"mm_event", TRACK_OF_PROCESS, true, NULL};
-static const struct track_kind thread_fallback_track = {"process_counter_thread_fallback", TRACK_OF_THREAD,
-                                                        true, NULL};
+static const struct track_kind thread_fault_track = {"mm_event_thread_fallback", TRACK_OF_THREAD, true, NULL};
+static const struct track_kind thread_memory_track = {"process_memory_thread_fallback", TRACK_OF_THREAD, true,
+                                                      "bytes"};
+static const struct track_kind thread_score_track = {"oom_score_adj_thread_fallback", TRACK_OF_THREAD, true,
+                                                     NULL};
 static const struct track_kind ion_track = {"ion", TRACK_GLOBAL, true, "bytes"};
 static const struct track_kind ion_change_track = {"ion_change", TRACK_OF_THREAD, true, "bytes"};
 static const struct track_kind ion_buffer_track = {"android_ion_allocations", TRACK_GLOBAL, false, NULL};
@@ -36,9 +39,12 @@ struct memory {
 static uint32_t track_of_sample(struct import *import, const struct process_sample *sample)
 {
     const uint32_t upid = processes_upid_of(import->processes, sample->utid);
+    const struct track_kind *of_thread = sample->kind == &fault_track       ? &thread_fault_track
+                                         : sample->kind == &oom_score_track ? &thread_score_track
+                                                                            : &thread_memory_track;
 
     if (upid == ROW_NONE)
-        return tracks_intern(import->tracks, &thread_fallback_track, sample->utid, sample->name, 0);
+        return tracks_intern(import->tracks, of_thread, sample->utid, sample->name, 0);
     return tracks_intern(import->tracks, sample->kind, upid, sample->name, 0);
 }
 
@@ -65,8 +71,10 @@ static void sample_process(const struct event *event, uint32_t utid, string_id n
     struct memory *memory = event->bound->state;
     struct process_sample sample = {.kind = event->bound->rule->track, .name = name, .utid = utid};
     const bool is_known = processes_upid_of(event->import->processes, utid) != ROW_NONE;
+    /* Any track will do until the end, unless a window is being cut, which goes by each sample's track. */
+    const bool needs_track = is_known || event->import->trace->args.spill;
 
-    sample.row = counters_add(event->import->trace, is_known ? track_of_sample(event->import, &sample) : 0,
+    sample.row = counters_add(event->import->trace, needs_track ? track_of_sample(event->import, &sample) : 0,
                               event->ts, (double)value);
     if (!is_known)
         vector_push(&memory->without_process, sample);
@@ -142,7 +150,7 @@ enum {
 static void sample_oom_score(const struct event *event)
 {
     /* The kernel's field is a short, and old recorders lost its sign. */
-    sample_process(event, processes_thread(event->import->processes, event_number(event, PID)),
+    sample_process(event, processes_thread(event->import->processes, event_id(event, PID)),
                    event->bound->track_name.constant, (int16_t)event_number(event, COUNTER_VALUE));
 }
 
@@ -164,7 +172,7 @@ static void mark_victim(const struct event *event)
 {
     struct event victim = *event;
 
-    victim.utid = processes_thread(event->import->processes, event_number(event, PID));
+    victim.utid = processes_thread(event->import->processes, event_id(event, PID));
     mark_instant(&victim);
 }
 
@@ -172,7 +180,7 @@ static void mark_victim(const struct event *event)
 static void sample_gpu_memory(const struct event *event)
 {
     struct import *import = event->import;
-    const int64_t pid = event_number(event, PID);
+    const int64_t pid = event_id(event, PID);
 
     if (!pid) {
         sample_counter(event);
@@ -204,6 +212,11 @@ static void sample_shrunk_heap(const struct event *event)
     sample_counter_with(event, (double)event_number(event, 0) - (double)event_number(event, 2));
 }
 
+static void sample_negated(const struct event *event)
+{
+    sample_counter_with(event, -(double)event_number(event, COUNTER_VALUE));
+}
+
 #define ON_HEAP_TRACK {"total_allocated", NULL, "len"}, &ion_track, .track_name = "mem.ion.{heap_name}"
 
 static const struct event_rule rules[] = {
@@ -227,9 +240,16 @@ static const struct event_rule rules[] = {
     SPAN_RULES("mm_vmscan_direct_reclaim_begin", "mm_vmscan_direct_reclaim_end", "mm_vmscan_direct_reclaim"),
     SPAN_RULES("mm_vmscan_memcg_reclaim_begin", "mm_vmscan_memcg_reclaim_end", "mm_vmscan_memcg_reclaim"),
     SPAN_RULES("mm_shrink_slab_start", "mm_shrink_slab_end", "mm_vmscan_shrink_slab"),
+    SPAN_RULES("pixel_mm_kswapd_wake", "pixel_mm_kswapd_done", "kswapd_efficiency"),
     SPAN_RULES("cma_alloc_start", "cma_alloc_finish cma_alloc_info", "mm_cma_alloc"),
     {"ion_heap_grow", sample_grown_heap, ON_HEAP_TRACK},
     {"ion_heap_shrink", sample_shrunk_heap, ON_HEAP_TRACK},
+    COUNTER_RULE("ion_heap_grow", "len", NULL, ion_change_track, "mem.ion_change.{heap_name}"),
+    {"ion_heap_shrink",
+     sample_negated,
+     {"len"},
+     &ion_change_track,
+     .track_name = "mem.ion_change.{heap_name}"},
     COUNTER_RULE("ion_stat", "total_allocated", NULL, ion_track, "mem.ion"),
     COUNTER_RULE("ion_stat", "len", NULL, ion_change_track, "mem.ion_change"),
     {"ion_stat",
@@ -237,7 +257,7 @@ static const struct event_rule rules[] = {
      {"len", NULL, "buffer_id"},
      &ion_buffer_track,
      "mem.ion_buffer",
-     .name = "{len} bytes"},
+     .name = "{len:k} kB"},
     COUNTER_RULE("dma_heap_stat", "total_allocated", NULL, dma_track, "mem.dma_heap"),
     COUNTER_RULE("dma_heap_stat", "len", NULL, dma_change_track, "mem.dma_heap_change"),
     {"dma_heap_stat",
@@ -245,7 +265,7 @@ static const struct event_rule rules[] = {
      {"len", NULL, "inode"},
      &dma_buffer_track,
      "mem.dma_buffer",
-     .name = "{len} bytes"},
+     .name = "{len:k} kB"},
 };
 
 const struct event_family memory_events = {.rules = rules,

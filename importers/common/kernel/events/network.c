@@ -13,7 +13,9 @@ static const struct track_kind receive_offload_track = {"cpu_napi_gro", TRACK_OF
 enum {
     ETHERNET_IPV4 = 0x0800,
     ETHERNET_IPV6 = 0x86dd,
-    PROTOCOL_TCP = 6
+    PROTOCOL_TCP = 6,
+    ESTABLISHED = 1,
+    SYN_SENT = 2
 };
 
 struct network {
@@ -68,10 +70,19 @@ static string_id tcp_state_name(const struct event *event)
     static const char *const names[] = {"UNKNOWN",   "ESTABLISHED", "SYN_SENT",    "SYN_RECV",   "FIN_WAIT1",
                                         "FIN_WAIT2", "TIME_WAIT",   "CLOSE",       "CLOSE_WAIT", "LAST_ACK",
                                         "LISTEN",    "CLOSING",     "NEW_SYN_RECV"};
-    const uint64_t state = (uint64_t)event_number(event, STATE);
+    struct bytes printed = event_text(event, STATE);
+    uint64_t state = (uint64_t)event_number(event, STATE);
 
-    if (event_string(event, STATE))
-        return event_string(event, STATE);
+    scan_literal(&printed, "TCP_");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (bytes_equal(printed, bytes_of_text(names[i])))
+            state = i;
+    if (state == ESTABLISHED)
+        return event_intern_printf(event, "TCP_ESTABLISHED(sport=%u,dport=%u)",
+                                   (uint16_t)event_number(event, SOURCE_PORT),
+                                   (uint16_t)event_number(event, DESTINATION_PORT));
+    if (state == SYN_SENT)
+        return event_intern_printf(event, "TCP_SYN_SENT(pid=%d)", (int32_t)event->tid);
     return event_intern_printf(event, "TCP_%s", names[state < COUNT_OF(names) ? state : 0]);
 }
 

@@ -32,6 +32,19 @@ static void sample_megahertz(const struct event *event)
     sample_counter_with(event, (double)event_number(event, COUNTER_VALUE) * 1000);
 }
 
+/* A device is called something like "17000010.devfreq_mif". */
+static void sample_device_frequency(const struct event *event)
+{
+    struct bytes device = event_text(event, 1);
+
+    scan_past(&device, BYTES_LITERAL("devfreq_"), NULL);
+    const string_id name = event_intern_printf(event, "devfreq_%.*s", BYTES_PRINTF(device));
+    const uint32_t track =
+        tracks_intern(event->import->tracks, &device_frequency_track, 0, name, event_string(event, 1));
+
+    counters_add(event->import->trace, track, event->ts, (double)event_number(event, COUNTER_VALUE));
+}
+
 enum {
     STARTS,
     ACTION = 2
@@ -113,7 +126,7 @@ static const struct event_rule rules[] = {
      .track_name = "gpufreq"},
     COUNTER_RULE("clock_set_rate", "state", NULL, clock_frequency_track, "{name} Frequency"),
     COUNTER_RULE("clock_enable clock_disable", "state", NULL, clock_state_track, "{name} State"),
-    COUNTER_RULE("devfreq_frequency", "freq", NULL, device_frequency_track, "devfreq_{dev_name}"),
+    {"devfreq_frequency", sample_device_frequency, .fields = {"freq", "dev_name"}},
     COUNTER_RULE("thermal_temperature", "temp", NULL, temperature_track, "{thermal_zone} Temperature"),
     COUNTER_RULE("cdev_update", "target", NULL, cooling_track, "{type} Cooling Device"),
     {"cpuhp_enter cpuhp_multi_enter", begin_slice, ON_HOTPLUG_TRACK, .name = "cpuhp({idx})"},

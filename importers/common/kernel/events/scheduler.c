@@ -32,7 +32,7 @@ enum {
 static uint32_t named_thread(const struct event *event, size_t tid_field, size_t name_field)
 {
     struct processes *processes = event->import->processes;
-    const uint32_t utid = processes_thread(processes, event_number(event, tid_field));
+    const uint32_t utid = processes_thread(processes, event_id(event, tid_field));
 
     processes_name_thread(processes, utid, event_string(event, name_field), THREAD_NAME_FTRACE);
     return utid;
@@ -44,7 +44,7 @@ static void prepare_switch(struct event *event)
 
     /* The emitter is who leaves, but perf has no tid for a thread that has exited. */
     if (event_has(event, PREV_PID))
-        event->tid = event_number(event, PREV_PID);
+        event->tid = event_id(event, PREV_PID);
     for (size_t i = 0; i < COUNT_OF(zero_if_absent); i++) {
         const int32_t place = event->bound->fields[zero_if_absent[i]].number;
 
@@ -73,8 +73,7 @@ static void switch_threads(const struct event *event)
                                           .cpu = event->cpu,
                                           .previous = {.utid = event->utid, .tid = event->tid},
                                           .next = {named_thread(event, NEXT_PID, NEXT_COMM),
-                                                   event_number(event, NEXT_PID),
-                                                   event_number(event, NEXT_PRIO)},
+                                                   event_id(event, NEXT_PID), event_number(event, NEXT_PRIO)},
                                           .state = {event->cells[state.number], event->cells[state.text]}};
     sched_switch(&event->kernel->sched, &change);
 }
@@ -102,14 +101,14 @@ static void explain_block(const struct event *event)
 {
     if (!lacks_tid(event, PID))
         thread_states_explain(&event->kernel->sched.states,
-                              processes_thread(event->import->processes, event_number(event, PID)),
+                              processes_thread(event->import->processes, event_id(event, PID)),
                               event_number(event, IO_WAIT) != 0, event_string(event, CALLER));
 }
 
 static void start_task(const struct event *event)
 {
     const struct new_task task = {.ts = event->ts,
-                                  .tid = event_number(event, PID),
+                                  .tid = event_id(event, PID),
                                   .creator_tid = event->tid,
                                   .name = event_string(event, COMM),
                                   .is_thread = event_number(event, CLONE_FLAGS) & CLONE_THREAD_FLAG};
@@ -126,7 +125,7 @@ static void notice_fork(const struct event *event)
 
     if (lacks_tid(event, PID))
         return;
-    const int64_t tid = event_number(event, PID);
+    const int64_t tid = event_id(event, PID);
     const string_id state =
         thread_states_present(&event->kernel->sched.states, processes_find_thread(processes, tid));
 
@@ -140,7 +139,7 @@ static void rename_task(const struct event *event)
     struct processes *processes = event->import->processes;
     /* Some kernels leave the pid out, as a task nearly always renames itself. */
     const uint32_t utid =
-        event_has(event, PID) ? processes_thread(processes, event_number(event, PID)) : event->utid;
+        event_has(event, PID) ? processes_thread(processes, event_id(event, PID)) : event->utid;
 
     processes_rename_task(processes, utid, event_string(event, COMM), THREAD_NAME_FTRACE);
 }
@@ -148,7 +147,7 @@ static void rename_task(const struct event *event)
 static void end_task(const struct event *event)
 {
     if (!lacks_tid(event, PID))
-        processes_end_thread(event->import->processes, event->ts, event_number(event, PID));
+        processes_end_thread(event->import->processes, event->ts, event_id(event, PID));
 }
 
 static const struct event_rule rules[] = {

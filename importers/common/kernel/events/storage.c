@@ -1,17 +1,12 @@
-/* Disk requests, and what file systems and flash controllers report. */
+/* Disk requests and reads of files. */
 #include "importers/common/kernel/actions.h"
 #include "importers/common/kernel/families.h"
-#include "importers/common/kernel/intake.h"
-#include "importers/common/tracefs/scan.h"
 
 static const struct track_kind block_track = {"block_io", TRACK_GLOBAL, false, NULL};
 static const struct track_kind file_read_track = {"android_fs", TRACK_GLOBAL, false, NULL};
-static const struct track_kind ufs_tag_track = {"ufs_command_tag", TRACK_GLOBAL, false, NULL};
-static const struct track_kind ufs_count_track = {"ufs_command_count", TRACK_GLOBAL, true, NULL};
 
 enum {
-    SECTOR_SIZE = 512,
-    MINOR_BITS = 20
+    SECTOR_SIZE = 512
 };
 
 enum {
@@ -31,28 +26,18 @@ static void close_storage(void *state)
     map_free(&((struct storage *)state)->in_flight);
 }
 
-/* In the kernel's own layout; text has it as "8,16". */
-static uint32_t device_of(const struct event *event)
+static struct device device_of(const struct event *event)
 {
-    struct bytes text = event_text(event, DEVICE);
-    uint64_t major;
-    uint64_t minor;
-
-    if (scan_decimal(&text, &major) && scan_byte(&text, ',') && scan_decimal(&text, &minor))
-        return (uint32_t)(major << MINOR_BITS | minor);
-    const uint32_t number = (uint32_t)event_number(event, DEVICE);
-
-    if (!event->kernel->has_user_device_numbers)
-        return number;
-    return (number & 0xfff00) << (MINOR_BITS - 8) | (number >> 12 & 0xfff00) | (number & 0xff);
+    return event_device(event, event->bound->fields[DEVICE]);
 }
 
 /* A request without data, such as a flush, has no true sector; it is known by its kind instead. */
 static struct map_key request_key(const struct event *event)
 {
     const bool has_data = event_number(event, SECTORS) != 0;
+    const struct device device = device_of(event);
 
-    return MAP_KEY((uint64_t)device_of(event) << 1 | has_data,
+    return MAP_KEY(((uint64_t)device.major << 32 | device.minor) << 1 | has_data,
                    has_data ? event_number(event, SECTOR) : event_string(event, RWBS));
 }
 
@@ -61,14 +46,14 @@ static void issue_request(const struct event *event)
     struct storage *storage = event->bound->state;
     struct block_request_table *table = &event->import->trace->block_request;
     const uint32_t row = row_add(&table->rows);
-    const uint32_t device = device_of(event);
+    const struct device device = device_of(event);
     const int64_t sectors = (uint32_t)event_number(event, SECTORS);
 
     column_set(&table->ts, row, event->ts);
     column_set(&table->dur, row, DURATION_UNKNOWN);
     column_set(&table->utid, row, event->utid);
-    column_set(&table->major, row, device >> MINOR_BITS);
-    column_set(&table->minor, row, device % (1U << MINOR_BITS));
+    column_set(&table->major, row, device.major);
+    column_set(&table->minor, row, device.minor);
     column_set(&table->sector, row, sectors ? event_number(event, SECTOR) : CELL_NULL);
     column_set(&table->bytes, row,
                event_has(event, BYTES) ? event_number(event, BYTES) : sectors * SECTOR_SIZE);
@@ -113,34 +98,8 @@ static void end_file_read(const struct event *event)
     end_in_lane(event, file_place(event));
 }
 
-enum {
-    UFS_PHASE,
-    UFS_DOORBELL = 2
-};
-
-/* The phase is 0, or the word "send", as a command starts. */
-static bool sends_ufs_command(const struct event *event)
-{
-    const struct bytes word = event_text(event, UFS_PHASE);
-    return word.size ? text_has(word, "send") : event_number(event, UFS_PHASE) == 0;
-}
-
-static void follow_ufs_command(const struct event *event)
-{
-    if (sends_ufs_command(event))
-        begin_state_slice(event);
-    else
-        end_state_slice(event);
-}
-
-static void count_ufs_commands(const struct event *event)
-{
-    const int busy = __builtin_popcount((uint32_t)event_number(event, UFS_DOORBELL));
-    sample_counter_with(event, MAX_OF(busy, sends_ufs_command(event)));
-}
-
 #define REQUEST_FIELDS .fields = {"sector", "dev", "nr_sector", "bytes", "rwbs"}
-#define ON_BLOCK_TRACK .track = &block_track, .track_name = "Block device {dev}", .name = "block_io"
+#define ON_BLOCK_TRACK .track = &block_track, .track_name = "Block device {dev:d}", .name = "block_io"
 #define ON_FILE_READ_TRACK \
     {"ino", NULL, "offset"}, &file_read_track, "android_fs", .name = "android_fs_data_read"
 
@@ -151,17 +110,6 @@ static const struct event_rule rules[] = {
     {"block_io_done", end_block_io, {"sector"}, ON_BLOCK_TRACK},
     {"android_fs_dataread_start", begin_file_read, ON_FILE_READ_TRACK},
     {"android_fs_dataread_end", end_file_read, ON_FILE_READ_TRACK},
-    {"ufshcd_command",
-     follow_ufs_command,
-     {"str_t|str"},
-     &ufs_tag_track,
-     "io.ufs.command.tag[{tag}]",
-     .name = "opcode {opcode}"},
-    {"ufshcd_command",
-     count_ufs_commands,
-     {"str_t|str", [UFS_DOORBELL] = "doorbell"},
-     &ufs_count_track,
-     .track_name = "io.ufs.command.count"},
 };
 
 const struct event_family storage_events = {.rules = rules,
