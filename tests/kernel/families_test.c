@@ -16,7 +16,7 @@ static void interrupts_lie_on_tracks_of_their_cpu(void **state)
     (void)state;
     assert_query(trace, TRACK_SLICES,
                  "1|1|IRQ (eth0)|Irq Cpu 2\n3|3|NET_RX|SoftIrq Cpu 2\n4|1|IRQ (LocalTimer)|Irq Cpu 2\n"
-                 "7|1|softirq 12|SoftIrq Cpu 1\n9|2|5|Hrtimer Cpu 1");
+                 "7|1|softirq 12|SoftIrq Cpu 1\n9|2|0x5|Hrtimer Cpu 1");
     assert_query(trace, SLICE_ARGS " LIMIT 2", "ret|handled\nvec|3");
     trace_free(trace);
 }

@@ -44,8 +44,6 @@ struct device event_device(const struct event *event, struct field_place place)
 static void add_field(struct buffer *out, const struct event *event, const struct pattern_piece *piece)
 {
     const int64_t number = event->cells[piece->field.number];
-    /* No count is this large: it is the address of a function whose name the trace lacks. */
-    const bool is_address = number < -(1 << 24) || number > INT32_MAX;
 
     if (piece->format == 'd') {
         const struct device device = event_device(event, piece->field);
@@ -53,7 +51,7 @@ static void add_field(struct buffer *out, const struct event *event, const struc
     } else if (number == CELL_NULL) {
         const string_id text = cell_to_string(event->cells[piece->field.text]);
         buffer_add(out, string_get(&event->import->trace->strings, text));
-    } else if (piece->format == 'x' || (is_address && !piece->format)) {
+    } else if (piece->format == 'x') {
         buffer_printf(out, "%#" PRIx64, (uint64_t)number);
     } else {
         buffer_printf(out, "%" PRId64, piece->format == 'k' ? number / 1024 : number);

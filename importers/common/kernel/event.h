@@ -17,8 +17,8 @@ struct event_rule {
      */
     const char *fields[RULE_FIELDS];
     /* For the actions in actions.h. The names are patterns, where "{a|b}" stands for that field and "{}" for
-     * the number of the track's CPU. A number can be "{a:x}" for hexadecimal, "{a:u}" for decimal however
-     * large, "{a:k}" for bytes in KiB, or "{a:d}" for a device. */
+     * the number of the track's CPU. A number can be "{a:x}" for hexadecimal, "{a:k}" for bytes in KiB, or
+     * "{a:d}" for a device. */
     const struct track_kind *track;
     const char *track_name, *name, *category;
     /* Optional. Runs before the event is stored, and may change its tid and cells. */

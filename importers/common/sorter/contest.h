@@ -32,7 +32,7 @@ void contest_free(struct contest *contest);
 static inline bool contender_beats(struct contender a, struct contender b)
 {
     if (__builtin_expect(a.ts == b.ts, 0))
-        return a.run && a.run->order < b.run->order;
+        return a.run && b.run && a.run->order < b.run->order;
     return a.ts < b.ts;
 }
 

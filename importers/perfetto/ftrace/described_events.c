@@ -95,10 +95,7 @@ static void add_event(void *context, int64_t ts, const void *record, size_t size
     struct import *import = context;
     struct bytes encoded = bytes_drop(bytes_of(record, size), sizeof(struct kernel_event));
     const struct bytes name = name_of(encoded);
-    union {
-        struct kernel_event event;
-        uint8_t room[sizeof(struct kernel_event) + LAYOUT_PLACES * sizeof(int64_t)];
-    } named;
+    union event_room named;
     bool is_whole = true;
 
     memcpy(&named.event, record, sizeof named.event);

@@ -22,13 +22,12 @@ static bool holds_symbol(const char *event, const char *field)
     return false;
 }
 
-static struct layout *add_layout(struct layouts *layouts, struct trace *trace, struct bytes name)
+static struct layout start_layout(struct trace *trace, struct bytes name)
 {
     const uint32_t type = event_type_intern(trace, name);
     const struct bytes kept = string_get(&trace->strings, trace->event_fields.types.items[type].name);
 
-    vector_push(&layouts->all, (struct layout){.type = type, .name = kept});
-    return vector_last(&layouts->all);
+    return (struct layout){.type = type, .name = kept};
 }
 
 /* The caller sees to it that the type has room. */
@@ -78,22 +77,23 @@ static struct field_layout add_field(struct layout *layout, struct trace *trace,
 static void add_fixed(struct layouts *layouts, struct trace *trace, const ProtobufCFieldDescriptor *event)
 {
     const ProtobufCMessageDescriptor *shape = event->descriptor;
-    struct layout *layout = add_layout(layouts, trace, bytes_of_text(event->name));
+    struct layout layout = start_layout(trace, bytes_of_text(event->name));
 
-    *vector_slot(&layouts->by_fixed_number, event->id) = (uint32_t)layouts->all.count;
     for (unsigned i = 0; i < shape->n_fields; i++) {
         const ProtobufCFieldDescriptor *declared = &shape->fields[i];
         const struct bytes name = bytes_of_text(declared->name);
         struct field_layout field = declared->label == PROTOBUF_C_LABEL_REPEATED
-                                        ? add_array(layout, trace, declared->name)
-                                        : add_field(layout, trace, name, declared->type);
+                                        ? add_array(&layout, trace, declared->name)
+                                        : add_field(&layout, trace, name, declared->type);
 
         if (holds_symbol(event->name, declared->name)) {
             field.form = FORM_SYMBOL;
-            field.other_place = add_place(layout, trace, name, ARG_STRING);
+            field.other_place = add_place(&layout, trace, name, ARG_STRING);
         }
-        *vector_slot(&layout->fields, declared->id) = field;
+        *vector_slot(&layout.fields, declared->id) = field;
     }
+    vector_push(&layouts->all, layout);
+    *vector_slot(&layouts->by_fixed_number, event->id) = (uint32_t)layouts->all.count;
 }
 
 void layouts_add_families(struct layouts *layouts, struct trace *trace)
@@ -127,19 +127,20 @@ static ProtobufCType type_of_description(uint32_t type)
 static void add_shape(struct layouts *layouts, struct trace *trace, uint32_t number,
                       const Ftrace__EventDescription__Shape *shape)
 {
-    struct layout *layout = add_layout(layouts, trace, bytes_of_binary(shape->name));
-    const struct event_type *type = &trace->event_fields.types.items[layout->type];
+    struct layout layout = start_layout(trace, bytes_of_binary(shape->name));
+    const struct event_type *type = &trace->event_fields.types.items[layout.type];
 
-    *map_slot(&layouts->by_given_number, MAP_KEY(number, 0)) = layouts->all.count;
     for (size_t i = 0; i < shape->n_field && type->fields.count < LAYOUT_PLACES; i++) {
         const Ftrace__EventDescription__Field *described = shape->field[i];
 
         if (described->number > LAYOUT_PLACES)
             continue;
         const struct field_layout field =
-            add_field(layout, trace, bytes_of_binary(described->name), type_of_description(described->type));
-        *vector_slot(&layout->fields, described->number) = field;
+            add_field(&layout, trace, bytes_of_binary(described->name), type_of_description(described->type));
+        *vector_slot(&layout.fields, described->number) = field;
     }
+    vector_push(&layouts->all, layout);
+    *map_slot(&layouts->by_given_number, MAP_KEY(number, 0)) = layouts->all.count;
 }
 
 bool layouts_add_described(struct layouts *layouts, struct trace *trace, struct bytes description)

@@ -2,12 +2,17 @@
  * Layouts are made in the first phase; after it any thread may read them. */
 #pragma once
 
-#include "model/trace.h"
+#include "importers/common/kernel/kernel.h"
 
 enum {
     /* The most values in one event, and the highest field number that a layout can name. */
     LAYOUT_PLACES = 255,
     SYSCALL_ARGUMENTS = 6
+};
+
+union event_room {
+    struct kernel_event event;
+    uint8_t room[sizeof(struct kernel_event) + LAYOUT_PLACES * sizeof(int64_t)];
 };
 
 enum field_form {

@@ -17,10 +17,7 @@ enum {
 };
 
 struct decoded {
-    union {
-        struct kernel_event event;
-        uint8_t room[sizeof(struct kernel_event) + LAYOUT_PLACES * sizeof(int64_t)];
-    };
+    struct kernel_event *event;
     struct bytes texts[LAYOUT_PLACES]; /* for the places whose value is an inline text */
     bool has_text, has_unknown_fields;
     size_t array_size;
@@ -28,7 +25,7 @@ struct decoded {
 
 static void set_text(struct decoded *decoded, size_t place, struct bytes text)
 {
-    decoded->event.values[place] = KERNEL_INLINE_TEXT(text.size);
+    decoded->event->values[place] = KERNEL_INLINE_TEXT(text.size);
     decoded->texts[place] = text;
     decoded->has_text = true;
 }
@@ -37,7 +34,7 @@ static bool add_element(struct decoded *decoded, struct field_layout layout, uin
 {
     if (decoded->array_size == SYSCALL_ARGUMENTS)
         return false;
-    decoded->event.values[layout.place + decoded->array_size++] = (int64_t)value;
+    decoded->event->values[layout.place + decoded->array_size++] = (int64_t)value;
     return true;
 }
 
@@ -74,7 +71,7 @@ static inline bool place_field(struct decoded *decoded, const struct bundle *bun
     else if (text.data)
         set_text(decoded, where.other_place, text);
     else
-        decoded->event.values[where.place] =
+        decoded->event->values[where.place] =
             where.form == FORM_INT32 ? (int32_t)field->value : (int64_t)field->value;
     return true;
 }
@@ -96,7 +93,7 @@ static void describe_by_number(struct decoder *decoder, struct decoded *decoded,
 
 static bool holds_text(const struct decoded *decoded, const struct layout *layout, size_t place)
 {
-    return layout->places.items[place].kind == ARG_STRING && decoded->event.values[place] != CELL_NULL;
+    return layout->places.items[place].kind == ARG_STRING && decoded->event->values[place] != CELL_NULL;
 }
 
 static void push_described(struct decoder *decoder, int64_t ts, struct kernel_event *event,
@@ -116,10 +113,10 @@ static void push_with_names(struct decoder *decoder, int64_t ts, struct decoded 
 
         if (holds_text(decoded, layout, i))
             described_add_text(&decoder->described, place->name, decoded->texts[i]);
-        else if (decoded->event.values[i] != CELL_NULL)
-            described_add_number(&decoder->described, place->name, place->kind, decoded->event.values[i]);
+        else if (decoded->event->values[i] != CELL_NULL)
+            described_add_number(&decoder->described, place->name, place->kind, decoded->event->values[i]);
     }
-    push_described(decoder, ts, &decoded->event, buffer_bytes(&decoder->described));
+    push_described(decoder, ts, decoded->event, buffer_bytes(&decoder->described));
 }
 
 static void push_decoded(struct decoder *decoder, struct stream *events, int64_t ts,
@@ -129,19 +126,19 @@ static void push_decoded(struct decoder *decoder, struct stream *events, int64_t
     for (size_t i = 0; decoded->has_text && i < layout->place_count; i++)
         if (holds_text(decoded, layout, i))
             buffer_add(&decoder->texts, decoded->texts[i]);
-    stream_push_parts(events, ts, bytes_of(&decoded->event, kernel_event_size(layout->place_count)),
+    stream_push_parts(events, ts, bytes_of(decoded->event, kernel_event_size(layout->place_count)),
                       buffer_bytes(&decoder->texts));
 }
 
 static inline bool read_fields(struct decoder *decoder, const struct bundle *bundle, struct decoded *decoded,
                                const struct layout *layout, struct bytes fields)
 {
-    decoded->event.type = layout->type;
-    decoded->event.value_count = layout->place_count;
+    decoded->event->type = layout->type;
+    decoded->event->value_count = layout->place_count;
     decoded->has_text = decoded->has_unknown_fields = false;
     decoded->array_size = 0;
     for (size_t i = 0; i < layout->place_count; i++)
-        decoded->event.values[i] = CELL_NULL;
+        decoded->event->values[i] = CELL_NULL;
     for (struct wire_field field; wire_next(&fields, &field);)
         if (!place_field(decoded, bundle, layout, &field))
             describe_by_number(decoder, decoded, &field);
@@ -156,7 +153,7 @@ static bool decode_content(struct decoder *decoder, const struct bundle *bundle,
     char name[32];
 
     if (content->number == EVENT_GENERIC) {
-        push_described(decoder, ts, &decoded->event, content->bytes);
+        push_described(decoder, ts, decoded->event, content->bytes);
         return true;
     }
     if (!layout) {
@@ -177,20 +174,22 @@ static bool decode_content(struct decoder *decoder, const struct bundle *bundle,
 
 void decode_plain_event(struct decoder *decoder, const struct bundle *bundle, struct bytes encoded)
 {
+    union event_room room;
     struct decoded decoded;
     struct wire_field content = {0};
     uint64_t reading = 0;
     bool has_time = false;
 
-    decoded.event = (struct kernel_event){.cpu = bundle->cpu, .flags = KERNEL_FLAGS_UNKNOWN};
+    decoded.event = &room.event;
+    room.event = (struct kernel_event){.cpu = bundle->cpu, .flags = KERNEL_FLAGS_UNKNOWN};
     for (struct wire_field field; wire_next(&encoded, &field);) {
         if (field.number == EVENT_TIME) {
             reading = has_time ? reading : field.value; /* the survey went by the first */
             has_time = true;
         } else if (field.number == EVENT_TID) {
-            decoded.event.tid = MAX_OF((int32_t)field.value, KERNEL_TID_ON_CPU + 1);
+            room.event.tid = MAX_OF((int32_t)field.value, KERNEL_TID_ON_CPU + 1);
         } else if (field.number == EVENT_FLAGS) {
-            decoded.event.flags = (uint8_t)field.value;
+            room.event.flags = (uint8_t)field.value;
         } else if (field.type == WIRE_BYTES) {
             content = field;
         }

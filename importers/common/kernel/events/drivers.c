@@ -31,7 +31,7 @@ static const struct event_rule rules[] = {
     {"scm_call_start", begin_slice, .name = "scm id={x0:x}"},
     {"scm_call_end", .apply = end_slice},
     {"trusty_std_call32", begin_slice, .name = "trusty_std", .category = "tipc"},
-    {"trusty_smc", begin_slice, .name = "trusty_smc:r0= {r0:u}", .category = "tipc"},
+    {"trusty_smc", begin_slice, .name = "trusty_smc:r0= {r0}", .category = "tipc"},
     {"trusty_ipc_connect", begin_slice, .name = "tipc_connect: {port}", .category = "tipc"},
     {"trusty_ipc_read", begin_slice, .name = "tipc_read: {srv_name}", .category = "tipc"},
     {"trusty_ipc_write", mark_instant, .name = "tipc_write: {srv_name}", .category = "tipc"},

@@ -128,7 +128,7 @@ static void add_declared_sample(const struct event *event)
         counters_add(event->import->trace, track, event->ts, (double)event_number(event, PHASE_OR_VALUE));
 }
 
-#define ON_GRAPH_TRACK .track = &thread_graph_track, .track_name = "Funcgraph", .name = "{func}"
+#define ON_GRAPH_TRACK .track = &thread_graph_track, .track_name = "Funcgraph", .name = "{func:x}"
 
 static const struct event_rule rules[] = {
     {"funcgraph_entry", enter_function, ON_GRAPH_TRACK},
