@@ -82,4 +82,6 @@ SELECT NULL AS label, NULL AS value, NULL AS link, NULL AS id, NULL AS ts WHERE 
 
 -- statement: warm_up
 -- Asked once. Left to the statements above, the work would start again each time that a move cancelled one.
-SELECT _build_indexes()
+-- A table's first look-up by time finds out whether it is sorted.
+SELECT _build_indexes(), (SELECT id FROM thread_state WHERE ts = trace_end()), (SELECT id FROM sched WHERE ts = trace_end()),
+       (SELECT id FROM counter WHERE ts = trace_end())
