@@ -12,7 +12,7 @@ SELECT NULL AS label, 'Slice: ' || ifnull(name, '(no name)') AS value, NULL AS l
 UNION ALL SELECT 'Start', format_time(ts, 1), NULL, NULL, NULL FROM s
 UNION ALL SELECT 'Duration', CASE dur WHEN -1 THEN 'never ended' WHEN 0 THEN 'an instant' ELSE format_duration(dur) END,
                  NULL, NULL, NULL FROM s
-UNION ALL SELECT 'Self time', format_duration(slice_self_dur(id)), NULL, NULL, NULL FROM s WHERE dur > 0
+UNION ALL SELECT 'Self time', format_duration(self_dur_of(id)), NULL, NULL, NULL FROM s WHERE dur > 0
 UNION ALL SELECT 'CPU time', format_duration(thread_dur), NULL, NULL, NULL FROM s WHERE thread_dur >= 0 AND dur > 0
 UNION ALL SELECT 'Thread', thread_label(utid), 'thread', utid, ts FROM s
 UNION ALL SELECT 'Process', process_label(upid), 'process', upid, NULL FROM s

@@ -9,7 +9,7 @@ extern const struct sql_function format_duration_function, format_time_function,
     state_name_function;
 
 /* lookups.c */
-extern const struct sql_function build_indexes_function, slice_self_dur_function, thread_slice_at_function;
+extern const struct sql_function build_indexes_function, self_dur_of_function, thread_slice_at_function;
 extern const struct table_function wakeup_function;
 
 /* totals/ */

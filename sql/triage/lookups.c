@@ -25,7 +25,7 @@ const struct sql_function build_indexes_function = {
     .call = call_build_indexes,
 };
 
-static void call_slice_self_dur(sqlite3_context *context, int count, sqlite3_value **arguments)
+static void call_self_dur_of(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
     struct analysis *analysis = analysis_of_function(context);
     const struct slice_table *slices = &analysis->trace->slice;
@@ -36,11 +36,11 @@ static void call_slice_self_dur(sqlite3_context *context, int count, sqlite3_val
         sqlite3_result_int64(context, self_time_within(analysis, slice, ALL_TIME));
 }
 
-const struct sql_function slice_self_dur_function = {
-    .name = "slice_self_dur",
+const struct sql_function self_dur_of_function = {
+    .name = "self_dur_of",
     .description = "A slice's duration less that of its children; NULL if it never ended",
     .arguments = SQL_COLUMNS({"slice_id", SQL_INTEGER, "The slice"}),
-    .call = call_slice_self_dur,
+    .call = call_self_dur_of,
 };
 
 static void call_thread_slice_at(sqlite3_context *context, int count, sqlite3_value **arguments)

@@ -8,7 +8,7 @@ const struct sql_package triage_package = {
                                                       &format_count_function, &format_percent_function,
                                                       &quoted_function, &thread_label_function,
                                                       &process_label_function, &state_name_function,
-                                                      &build_indexes_function, &slice_self_dur_function,
+                                                      &build_indexes_function, &self_dur_of_function,
                                                       &thread_slice_at_function, NULL},
     .table_functions =
         (const struct table_function *const[]){

@@ -130,7 +130,14 @@ FROM _slice_totals
 WHERE count >= 5 AND median_dur > 0 AND max_dur / 3 >= median_dur AND max_dur - median_dur >= 100000;
 
 -- Android frames that were late or dropped. Buffer stuffing and wrong predictions alone do not count
-CREATE VIEW janky_frame(slice_id, ts, dur, upid, layer_name, jank_type, present_type) AS
+CREATE VIEW janky_frame(
+  slice_id, ts, dur, upid,
+  -- The surface that it was drawn on; NULL for a frame of the whole display
+  layer_name,
+  -- What went wrong, such as App Deadline Missed
+  jank_type,
+  -- Whether it was shown on time, late or not at all
+  present_type) AS
 SELECT id, ts, dur, upid, layer_name, jank_type, present_type
 FROM actual_frame_timeline_slice
 WHERE jank_type REGEXP 'Deadline Missed|Scheduling|Display HAL|Unknown Jank|Dropped' OR present_type = 'Dropped Frame';

@@ -78,7 +78,7 @@ static void slice_totals_match_slices(void **state)
                 "         dur - (SELECT ifnull(sum(dur), 0) FROM slice c WHERE c.parent_id = s.id AND c.dur > 0) AS self"
                 "  FROM slice s WHERE dur >= 0) GROUP BY 1 ORDER BY 1");
     assert_same_on_random_traces(
-        "SELECT id, slice_self_dur(id) FROM slice ORDER BY 1",
+        "SELECT id, self_dur_of(id) FROM slice ORDER BY 1",
         "SELECT id, iif(dur < 0, NULL, dur - (SELECT ifnull(sum(dur), 0) FROM slice c WHERE c.parent_id = s.id AND c.dur > 0)) "
         "FROM slice s ORDER BY 1");
 }
