@@ -48,7 +48,7 @@ static bool has_kernel_name(const struct trace *trace, uint32_t utid)
     const struct bytes name = string_get(&trace->strings, column_get_string(&trace->thread.name, utid));
 
     for (size_t i = 0; name.data && i < COUNT_OF(patterns); i++) {
-        if (name.data[0] == patterns[i][0] && fnmatch(patterns[i], (const char *)name.data, 0) == 0)
+        if (name.data[0] == (uint8_t)patterns[i][0] && fnmatch(patterns[i], (const char *)name.data, 0) == 0)
             return true;
     }
     return false;

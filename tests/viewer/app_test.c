@@ -180,7 +180,7 @@ static void keys_typed_ahead_act_in_order(void **state)
 {
     struct screen *screen = open_sample(state, kernel_sample, 80, 24);
 
-    screen_keys_no_wait(screen, "/load<Enter>[[");
+    screen_keys_no_wait(screen, "/load<Ctrl-J>[[");
     screen_keys(screen, "");
     assert_cursor_on(screen, "kworker/0:1");
     /* Esc and the key after it, which arrived together. */

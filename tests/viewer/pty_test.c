@@ -58,6 +58,13 @@ static void a_search_and_a_query_then_quit(void **state)
     assert_given_back(*state);
 }
 
+static void keys_typed_while_it_loads_are_not_lost(void **state)
+{
+    pty_start(*state, "read -r start; " VIEWER, 120, 40);
+    pty_type(*state, "\r:select 'row' || 'sy'\r");
+    pty_expect(*state, "rowsy");
+}
+
 static void keys_come_from_the_terminal_when_the_trace_is_piped(void **state)
 {
     assert_contains(start(*state, "cat examples/lock-stall.pftrace | \"$TRACETTY\" -"), "standard input");

@@ -130,10 +130,10 @@ static void a_result_becomes_a_row_with_links(void **state)
                         (const struct datum[]){SPAN(6000, -1, "open", 999),
                                                SPAN(2000, 2000000, "inner", 1),
                                                SPAN(1000, 4000000, "outer", 0),
-                                               {DATUM_NULL},
-                                               {DATUM_NULL},
-                                               {DATUM_NULL},
-                                               {DATUM_NULL}}};
+                                               {0},
+                                               {0},
+                                               {0},
+                                               {0}}};
     struct screen *screen = open_sample(state, kernel_sample, 80, 24);
 
     app_add_row(screen_app(screen), "mine", &rows);

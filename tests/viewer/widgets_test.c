@@ -130,7 +130,7 @@ static const struct rows sample = {
         REAL(0.7),
         INTEGER(3),
         {DATUM_BLOB, 2, .text = "\x01\xff"},
-        {DATUM_NULL},
+        {0},
         REAL(0.1 + 0.2),
     },
 };

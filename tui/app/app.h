@@ -23,7 +23,7 @@ void app_pick(struct app *app, struct link item);
 void app_remember(struct app *app);
 
 /* Switches to a screen, or opens a pane with the focus. */
-void app_show(struct app *app, enum view_id view);
+void app_show(struct app *app, enum view_id id);
 
 /* Pins a row to the top of the timeline, in place of any with the same title, and shows the timeline.
  * The rows are copied. They need a `ts` column, and may have `dur`, `name` (the label) and those that

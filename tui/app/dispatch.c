@@ -84,8 +84,11 @@ void app_move(void *state, int move)
 static bool dispatch(struct app *app, struct key key)
 {
     struct action_scope scopes[MAX_SCOPES];
+    const size_t count = app_scopes(app, scopes);
 
-    return action_dispatch(scopes, app_scopes(app, scopes), key);
+    /* Some terminals send a newline for Enter. */
+    return action_dispatch(scopes, count, key) ||
+           (key.code == '\n' && action_dispatch(scopes, count, (struct key){.code = KEYCODE_ENTER}));
 }
 
 static void send_mouse_to_view(struct app *app, struct key key)

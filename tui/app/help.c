@@ -46,7 +46,7 @@ static void draw_line(struct area area, struct help_line line)
 void app_draw_help(struct app *app, struct area area)
 {
     const int columns = MAX_OF(area.width / COLUMN_WIDTH, 1);
-    const size_t page = (size_t)(columns * area.height);
+    const size_t page = (size_t)columns * (size_t)area.height;
     const struct action_table *table = NULL;
     struct scroll *scroll = &app->help_scroll;
     struct help help = {0};

@@ -205,9 +205,10 @@ static void cancel_prompt(void *state)
 }
 
 static const struct action prompt_actions[] = {
-    {{"Enter", "Ctrl-J"}, NULL, "Accept", .run = accept_prompt},
+    {{"Enter"}, NULL, "Accept", .run = accept_prompt},
     {{"Esc", "Ctrl-C"}, NULL, "Cancel", .run = cancel_prompt},
     {{"Ctrl-Z"}, NULL, "Suspend to the shell", .run = suspend},
+    {{"Ctrl-L"}, NULL, "Paint the screen again", .run = repaint},
 };
 
 const struct action_table prompt_keys = ACTION_TABLE("At a prompt", prompt_actions);

@@ -34,7 +34,7 @@ struct link link_of_row(const struct rows *rows, size_t row)
         {"utid", LINK_THREAD},    {"track_id", LINK_TRACK},
         {"upid", LINK_PROCESS},   {"cpu", LINK_CPU},
     };
-    struct link link = {LINK_NONE};
+    struct link link = {.kind = LINK_NONE};
 
     link.has_time = read_integer(rows, row, "ts", &link.ts) && time_is_valid(link.ts);
     read_integer(rows, row, "dur", &link.dur);

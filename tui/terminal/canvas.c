@@ -10,11 +10,7 @@ struct area canvas_reset(struct canvas *canvas, int width, int height)
 {
     const size_t count = (size_t)width * (size_t)height;
 
-    if (width != canvas->width || height != canvas->height) {
-        free(canvas->cells);
-        canvas->cells = memory_zeroed(count, sizeof *canvas->cells);
-    }
-    *canvas = (struct canvas){.width = width, .height = height, .cells = canvas->cells};
+    *canvas = (struct canvas){width, height, .cells = memory_resize(canvas->cells, count, sizeof *canvas->cells)};
     for (size_t i = 0; i < count; i++)
         canvas->cells[i] = (struct cell){.codepoint = ' '};
     return (struct area){canvas, 0, 0, width, height};

@@ -195,9 +195,13 @@ bool key_reader_next(struct key_reader *reader, struct key *key)
         /* A paste whose end was lost must not lock the user out. */
         if (key->code == KEYCODE_CTRL('C'))
             reader->in_paste = false;
+        /* Until curses started, the kernel turned Enter into a newline. */
+        if (key->code == '\n' && !reader->has_caught_up)
+            key->code = KEYCODE_ENTER;
         key->pasted = reader->in_paste;
         if (key->code != NO_KEY)
             return true;
     }
+    reader->has_caught_up = true;
     return false;
 }

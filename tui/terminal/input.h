@@ -8,6 +8,7 @@
 
 struct key_reader {
     bool in_paste;
+    bool has_caught_up; /* with what was typed before curses started */
 };
 
 /* Call once curses has started. */

@@ -61,6 +61,8 @@ static void returned(void *state)
 
     timeline->is_extending = false;
     timeline->picks_events = timeline->selection->item.has_time;
+    /* The lists that these once pointed to have been written over. */
+    timeline->selection->utids = timeline->selection->cpus = timeline->selection->track_ids = "[]";
     if (node != NO_NODE && tree_node(&timeline->tree, node)->is_wanted)
         tree_expose(&timeline->tree, node, key.line);
     timeline_find_line(timeline);

@@ -182,19 +182,30 @@ void tree_set_pinned(struct tree *tree, uint32_t node, bool is_pinned)
     tree_flatten(tree);
 }
 
+/* True if it was folded. */
+static bool unfold(const struct tree *tree, struct node *node)
+{
+    const bool was_open = tree_is_open(tree, node);
+
+    tree_set_open(tree, node, true);
+    return !was_open;
+}
+
 size_t tree_expose(struct tree *tree, uint32_t id, int index)
 {
     struct node *node = tree_node(tree, id);
 
     if (tree->filter && !node->passes_filter && !node->is_pinned)
         tree_filter(tree, NULL);
-    if (index > 0)
-        tree_set_open(tree, node, true);
-    node->is_deep |= index >= tree_line_count(tree, node);
-    for (uint32_t above = node->parent; above != NO_NODE && !node->is_pinned;
-         above = tree_node(tree, above)->parent)
-        tree_set_open(tree, tree_node(tree, above), true);
-    tree_flatten(tree);
+
+    bool has_changed = index > 0 && unfold(tree, node);
+
+    if (index >= tree_line_count(tree, node))
+        has_changed = node->is_deep = true;
+    for (uint32_t above = node->parent; above != NO_NODE && !node->is_pinned; above = tree_node(tree, above)->parent)
+        has_changed |= unfold(tree, tree_node(tree, above));
+    if (has_changed)
+        tree_flatten(tree);
     return tree_place_of(tree, tree_key_of(tree, (struct line){id, index, .is_pinned = node->is_pinned}));
 }
 

@@ -129,7 +129,7 @@ int tree_line_count(const struct tree *tree, const struct node *node);
 void tree_set_pinned(struct tree *tree, uint32_t node, bool is_pinned);
 
 /* Unfolds, and drops the filter, as far as it takes to show a line of a node. Returns its place. */
-size_t tree_expose(struct tree *tree, uint32_t node, int index);
+size_t tree_expose(struct tree *tree, uint32_t id, int index);
 
 struct line_key tree_key_of(const struct tree *tree, struct line line);
 uint32_t tree_node_of(const struct tree *tree, struct line_key key);
