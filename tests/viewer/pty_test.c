@@ -226,6 +226,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_search_and_a_query_then_quit),
+        cmocka_unit_test(keys_typed_while_it_loads_are_not_lost),
         cmocka_unit_test(keys_come_from_the_terminal_when_the_trace_is_piped),
         cmocka_unit_test(the_screen_follows_the_window_whatever_the_environment_says),
         cmocka_unit_test(any_signal_that_ends_it_gives_the_terminal_back),

@@ -24,7 +24,8 @@ static void what_could_steer_a_terminal_is_made_visible(void **state)
     (void)state;
     assert_written(BYTES_LITERAL("a\033[2J\0\a\n\177"), SIZE_MAX, ALIGN_LEFT, "a␛[2J␀␇␊␡");
     /* CSI as a raw byte and as UTF-8, text that runs from right to left, and a sequence that is cut off. */
-    assert_written(BYTES_LITERAL("\x9b|\xc2\x9b|\xe2\x80\xaeok\xe2\x80\xac|\xe2\x80"), SIZE_MAX, ALIGN_LEFT, "�|�|�ok�|��");
+    assert_written(BYTES_LITERAL("\x9b|\xc2\x9b|\xe2\x80\xaeok\xe2\x80\xac|\xe2\x80"), SIZE_MAX, ALIGN_LEFT,
+                   "�|�|�ok�|��");
 }
 
 static void random_bytes_come_out_clean_and_as_wide_as_asked(void **state)

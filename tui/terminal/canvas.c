@@ -10,7 +10,8 @@ struct area canvas_reset(struct canvas *canvas, int width, int height)
 {
     const size_t count = (size_t)width * (size_t)height;
 
-    *canvas = (struct canvas){width, height, .cells = memory_resize(canvas->cells, count, sizeof *canvas->cells)};
+    *canvas =
+        (struct canvas){width, height, .cells = memory_resize(canvas->cells, count, sizeof *canvas->cells)};
     for (size_t i = 0; i < count; i++)
         canvas->cells[i] = (struct cell){.codepoint = ' '};
     return (struct area){canvas, 0, 0, width, height};

@@ -202,7 +202,8 @@ size_t tree_expose(struct tree *tree, uint32_t id, int index)
 
     if (index >= tree_line_count(tree, node))
         has_changed = node->is_deep = true;
-    for (uint32_t above = node->parent; above != NO_NODE && !node->is_pinned; above = tree_node(tree, above)->parent)
+    for (uint32_t above = node->parent; above != NO_NODE && !node->is_pinned;
+         above = tree_node(tree, above)->parent)
         has_changed |= unfold(tree, tree_node(tree, above));
     if (has_changed)
         tree_flatten(tree);
