@@ -252,8 +252,10 @@ enum printed_result printed_events_push(struct printed_events *events, const str
 void printed_events_push_stack(struct printed_events *events, const struct event_line *line,
                                struct bytes frames)
 {
-    const struct printed_type *type = type_named(
-        events, text_has(line->event, "user") ? BYTES_LITERAL("user_stack") : BYTES_LITERAL("kernel_stack"));
+    const char *name = line->is_from_perf              ? "call_stack"
+                       : text_has(line->event, "user") ? "user_stack"
+                                                       : "kernel_stack";
+    const struct printed_type *type = type_named(events, bytes_of_text(name));
     struct printed_fields fields = {.count = 0};
     uint16_t place;
 

@@ -23,7 +23,7 @@ void printed_events_init(struct printed_events *events, struct import *import);
 /* A line that `may_be_cut` is only taken if, where we know its event's forms, it has one of them. */
 enum printed_result printed_events_push(struct printed_events *events, const struct event_line *line,
                                         bool may_be_cut);
-/* For a line that gave PRINTED_STACK. */
+/* For a line that gave PRINTED_STACK, or an event from perf that frames follow. */
 void printed_events_push_stack(struct printed_events *events, const struct event_line *line,
                                struct bytes frames);
 void printed_events_free(struct printed_events *events);

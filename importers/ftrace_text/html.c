@@ -6,21 +6,19 @@
 #include "importers/common/tracefs/scan.h"
 #include "importers/ftrace_text/splitter.h"
 
-static const struct stat_info json_section = {
-    "systrace_json_section_skipped", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
-    "Sections of the page that hold JSON rather than kernel text were not read"};
-
 enum page_part {
     PART_OUTSIDE,
     PART_SECTION_START,
     PART_TEXT,
     PART_JSON,
+    PART_OWN_RUN,
     PART_SCRIPT_STRING
 };
 
 struct page {
     struct trace *trace;
     struct kernel_text *text;
+    struct buffer *json;
     enum page_part part;
     uint64_t line_number;
 };
@@ -67,9 +65,12 @@ static void read_script_string(struct page *page, struct bytes line)
 /* systrace adds a JSON section about its own run, which holds nothing of the traced system. */
 static void start_section(struct page *page, struct bytes line)
 {
-    page->part = text_starts(line, "{") || text_starts(line, "[") ? PART_JSON : PART_TEXT;
-    if (page->part == PART_JSON && !text_has(line, "\"SYSTRACE\"") && !text_has(line, "\"TELEMETRY\""))
-        stats_note(page->trace, &json_section, STAT_NO_INDEX, "first at line %" PRIu64, page->line_number);
+    if (!text_starts(line, "{") && !text_starts(line, "["))
+        page->part = PART_TEXT;
+    else if (text_has(line, "\"SYSTRACE\"") || text_has(line, "\"TELEMETRY\""))
+        page->part = PART_OWN_RUN;
+    else
+        page->part = PART_JSON;
 }
 
 static void read_section(struct page *page, struct bytes line)
@@ -82,6 +83,9 @@ static void read_section(struct page *page, struct bytes line)
     if (page->part == PART_TEXT) {
         feed(page, content);
         feed(page, BYTES_LITERAL("\n"));
+    } else if (page->part == PART_JSON) {
+        buffer_add(page->json, content);
+        buffer_add_byte(page->json, '\n');
     }
     if (is_last)
         end_part(page);
@@ -105,10 +109,10 @@ static void read_line(struct page *page, struct bytes line)
         read_section(page, line);
 }
 
-void html_read(struct import *import, struct kernel_text *text)
+void html_read(struct import *import, struct kernel_text *text, struct buffer *json)
 {
-    struct page page = {.trace = import->trace, .text = text};
-    struct splitter splitter = {0};
+    struct page page = {.trace = import->trace, .text = text, .json = json};
+    struct splitter splitter = {.longest = LIMIT_RECORD_SIZE}; /* JSON is often one line */
     struct bytes line;
 
     for (struct bytes chunk; (chunk = input_peek(import->input, 1)).size > 0;) {
@@ -118,8 +122,11 @@ void html_read(struct import *import, struct kernel_text *text)
             read_line(&page, line);
         input_consume(import->input, size);
     }
-    /* A last line is either the end of the data, or a piece of it that cannot be trusted. */
-    if (splitter_last(&splitter, &line) && (text_has(line, "</script>") || text_ends(line, "\";")))
+    /* A last line is either the end of the data, or a piece of it that cannot be trusted. The reader of
+     * JSON can tell what is whole. */
+    if (splitter_last(&splitter, &line) &&
+        (text_has(line, "</script>") || text_ends(line, "\";") || page.part == PART_JSON ||
+         (page.part == PART_SECTION_START && text_has(line, "\"ph\""))))
         read_line(&page, line);
     if (page.part != PART_OUTSIDE)
         stats_note(page.trace, &stat_trace_cut_off, STAT_NO_INDEX, "after line %" PRIu64, page.line_number);

@@ -5,5 +5,5 @@
 #include "importers/ftrace_text/kernel_text.h"
 
 bool html_starts(struct bytes line);
-/* Reads the import's input to its end. */
-void html_read(struct import *import, struct kernel_text *text);
+/* Reads the import's input to its end. Sections of JSON are added to `json`. */
+void html_read(struct import *import, struct kernel_text *text, struct buffer *json);

@@ -4,6 +4,8 @@
 
 #include "importers/common/tracefs/scan.h"
 #include "importers/ftrace_text/events.h"
+#include "importers/ftrace_text/graph.h"
+#include "importers/ftrace_text/pasted.h"
 #include "importers/ftrace_text/process_list.h"
 #include "importers/ftrace_text/splitter.h"
 
@@ -15,7 +17,7 @@ static const struct stat_info banner_line = {"text_lines_before_trace", STAT_INF
 
 static const struct stat_info other_perf_line = {
     "perf_lines_not_tracepoints", STAT_INFO, STAT_FOUND_ON_LOADING,
-    "Lines of perf script that are not tracepoints, such as call stacks, were not read"};
+    "Lines of perf script that are not tracepoints, such as CPU samples, were not read"};
 
 struct loss {
     uint32_t cpu;
@@ -26,16 +28,20 @@ struct kernel_text {
     struct import *import;
     struct splitter splitter;
     struct printed_events events;
+    struct graph graph;
     struct process_list process_list;
+    struct buffer restored; /* the present line, if it was pasted */
 
     uint64_t line_number;
     bool has_begun; /* a header or an event has come */
+    bool may_be_pasted;
     bool is_from_perf;
+    bool is_function_graph;
     bool is_in_cgroup_dump;
     int64_t last_ts;
     VECTOR(struct loss) losses; /* a marker has no time, so it waits for the event that follows */
 
-    struct buffer stack_head; /* the line of a stack trace whose frames are being read */
+    struct buffer stack_head; /* the line that any frames which follow belong to */
     struct buffer frames;
 };
 
@@ -65,20 +71,48 @@ static void end_stack(struct kernel_text *text)
 {
     struct event_line line;
 
-    if (text->stack_head.size > 0 && event_line_parse(buffer_bytes(&text->stack_head), &line))
+    /* perf does not announce a stack, so each of its events waits for one. */
+    if (text->stack_head.size > 0 && (text->frames.size > 0 || !text->is_from_perf) &&
+        event_line_parse(buffer_bytes(&text->stack_head), &line))
         printed_events_push_stack(&text->events, &line, buffer_bytes(&text->frames));
     text->stack_head.size = text->frames.size = 0;
 }
 
+/* "ffffffff81e3a2b1 schedule+0x31 ([kernel.kallsyms])". An event's task may look like an address too. */
+static bool scan_perf_frame(struct bytes line, struct bytes *function)
+{
+    struct bytes rest = line;
+    struct event_line event;
+    uint64_t address;
+
+    if (!scan_blanks(&rest) || !scan_hex(&rest, &address) || (rest.size > 0 && !scan_blanks(&rest)) ||
+        event_line_parse(line, &event))
+        return false;
+    *function = rest.size > 0 ? rest : text_trim(line);
+    if (!scan_past(&rest, BYTES_LITERAL("+0x"), function))
+        scan_past(&rest, BYTES_LITERAL(" ("), function);
+    return true;
+}
+
 /* " => schedule", to which trace-cmd adds the address. */
-static bool read_frame(struct kernel_text *text, struct bytes line)
+static bool scan_kernel_frame(struct bytes line, struct bytes *function)
 {
     scan_blanks(&line);
     if (!scan_literal(&line, "=>"))
         return false;
+    *function = scan_token(&line);
+    return true;
+}
+
+static bool read_frame(struct kernel_text *text, struct bytes line)
+{
+    struct bytes function;
+
+    if (!(text->is_from_perf ? scan_perf_frame : scan_kernel_frame)(line, &function))
+        return false;
     if (text->frames.size > 0)
         buffer_add_text(&text->frames, STACK_SEPARATOR);
-    buffer_add(&text->frames, scan_token(&line));
+    buffer_add(&text->frames, function);
     return true;
 }
 
@@ -92,22 +126,29 @@ static bool read_event(struct kernel_text *text, struct bytes bytes, bool may_be
 {
     struct event_line line;
     uint64_t lost;
+    /* A comment in a graph may look like columns, and trace_pipe has no header to say that it is a graph. */
+    bool is_graph_line = text->is_function_graph && graph_line_parse(bytes, &line);
 
-    if (!event_line_parse(bytes, &line))
-        return false;
+    if (!is_graph_line && !event_line_parse(bytes, &line)) {
+        if (!graph_line_parse(bytes, &line))
+            return false;
+        is_graph_line = text->is_function_graph = true;
+    }
     if (is_dummy(&line))
         return true;
     text->has_begun = true;
     text->is_from_perf = line.is_from_perf;
     text->last_ts = line.ts;
     push_losses(text);
+    if (is_graph_line || graph_is_drawn_in(&line))
+        return graph_push(&text->graph, &text->events, line);
     if (scan_literal(&line.event, "PERF_RECORD_LOST lost ") && scan_decimal(&line.event, &lost)) {
         event_sink_lost(&text->events.sink, line.cpu, line.ts, lost);
         return true;
     }
     const enum printed_result result = printed_events_push(&text->events, &line, may_be_cut);
 
-    if (result == PRINTED_STACK)
+    if (result == PRINTED_STACK || (result == PRINTED_EVENT && line.is_from_perf))
         buffer_add(&text->stack_head, bytes);
     else if (result == PRINTED_OTHER_SAMPLE)
         note_line(text, &other_perf_line);
@@ -119,6 +160,7 @@ static void read_comment(struct kernel_text *text, struct bytes line)
     uint64_t kept, written, cpu;
 
     text->has_begun |= text_starts(line, "# tracer:");
+    text->is_function_graph |= text_is(line, "# tracer: function_graph");
     if (scan_literal(&line, "# entries-in-buffer/entries-written: ") && scan_decimal(&line, &kept) &&
         scan_byte(&line, '/') && scan_decimal(&line, &written) && written > kept)
         event_sink_overrun(&text->events.sink, STAT_NO_INDEX, written - kept);
@@ -153,13 +195,16 @@ static bool is_tool_remark(struct bytes line)
 
 static bool read_other_line(struct kernel_text *text, struct bytes line)
 {
+    struct bytes function;
+
     text->is_in_cgroup_dump |= text_is(line, "CGROUP DUMP");
     if (text->is_in_cgroup_dump || read_loss(text, line) || is_tool_remark(line) ||
+        (text->is_function_graph && graph_is_ornament(line)) ||
         process_list_read(&text->process_list, &text->import->trace->strings, line))
         return true;
     if (!text->has_begun)
         note_line(text, &banner_line);
-    else if (text->is_from_perf && line.data[0] == '\t')
+    else if (text->is_from_perf && (line.data[0] == '\t' || scan_perf_frame(line, &function)))
         note_line(text, &other_perf_line);
     else
         return false;
@@ -169,6 +214,8 @@ static bool read_other_line(struct kernel_text *text, struct bytes line)
 static void read_line(struct kernel_text *text, struct bytes line, bool may_be_cut)
 {
     text->line_number++;
+    if (text->may_be_pasted && line.size < MAX_LINE_SIZE)
+        line = pasted_restore(&text->restored, line);
     if (line.size == 0 || (text->stack_head.size > 0 && read_frame(text, line)))
         return;
     end_stack(text);
@@ -182,6 +229,7 @@ static void read_line(struct kernel_text *text, struct bytes line, bool may_be_c
 
 void kernel_text_feed(struct kernel_text *text, struct bytes chunk)
 {
+    text->may_be_pasted = text->may_be_pasted || pasted_is_possible(chunk);
     for (struct bytes line; splitter_next(&text->splitter, &chunk, &line);)
         read_line(text, line, false);
 }
@@ -209,6 +257,11 @@ uint64_t kernel_text_event_count(const struct kernel_text *text)
     return text->events.sink.event_count;
 }
 
+bool kernel_text_is_function_graph(const struct kernel_text *text)
+{
+    return text->is_function_graph;
+}
+
 void kernel_text_finish(struct kernel_text *text)
 {
     process_list_apply(&text->process_list, text->import->processes);
@@ -220,6 +273,8 @@ void kernel_text_free(struct kernel_text *text)
         return;
     splitter_free(&text->splitter);
     printed_events_free(&text->events);
+    graph_free(&text->graph);
+    buffer_free(&text->restored);
     process_list_free(&text->process_list);
     vector_free(&text->losses);
     buffer_free(&text->stack_head);

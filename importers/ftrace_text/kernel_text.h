@@ -14,6 +14,7 @@ void kernel_text_end(struct kernel_text *text);
 /* Text that the importer kept from us still counts in the line numbers that the user is told. */
 void kernel_text_set_line(struct kernel_text *text, uint64_t next_line);
 uint64_t kernel_text_event_count(const struct kernel_text *text);
+bool kernel_text_is_function_graph(const struct kernel_text *text);
 /* Call from the importer's finish(): it applies the process lists. */
 void kernel_text_finish(struct kernel_text *text);
 /* Takes NULL too. */

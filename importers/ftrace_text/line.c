@@ -105,6 +105,12 @@ static bool parse_task(struct bytes before, struct event_line *line)
     return true;
 }
 
+bool event_line_parse_task(struct bytes text, struct event_line *line)
+{
+    line->is_from_perf = false;
+    return parse_task(text, line) && !line->is_from_perf;
+}
+
 static int64_t scan_fraction(struct bytes *rest)
 {
     enum {
@@ -120,6 +126,18 @@ static int64_t scan_fraction(struct bytes *rest)
 
     scan_while(rest, is_digit);
     return (int64_t)count * units[size];
+}
+
+bool event_line_scan_decimal(struct bytes *rest, int64_t unit_ns, int64_t *ns)
+{
+    uint64_t whole;
+
+    if (!scan_decimal(rest, &whole) || whole > TIME_MAX)
+        return false;
+    *ns = time_multiply((int64_t)whole, unit_ns);
+    if (scan_byte(rest, '.'))
+        *ns = time_add(*ns, scan_fraction(rest) / (NS_PER_S / unit_ns));
+    return time_is_valid(*ns);
 }
 
 /* "316.196720:" in seconds, "1520us+:" in the latency format, or "8841:" from a clock that only counts. */

@@ -26,3 +26,10 @@ struct event_line {
 
 /* False if `text` is not an event, or its CPU or time is out of range. */
 bool event_line_parse(struct bytes text, struct event_line *line);
+
+/* Parts of the above, for columns that come in another order. */
+
+/* "name-tid", with any padding. */
+bool event_line_parse_task(struct bytes text, struct event_line *line);
+/* "14.237" or "14" of a unit that is `unit_ns` long, which is a power of ten up to a second. */
+bool event_line_scan_decimal(struct bytes *rest, int64_t unit_ns, int64_t *ns);

@@ -2,10 +2,15 @@
 
 #include "importers/common/tracefs/scan.h"
 
-static struct bytes tidy(struct bytes line)
+static size_t longest_line(const struct splitter *splitter)
 {
-    if (line.size >= MAX_LINE_SIZE)
-        return bytes_take(line, MAX_LINE_SIZE);
+    return splitter->longest ? splitter->longest : MAX_LINE_SIZE;
+}
+
+static struct bytes tidy(const struct splitter *splitter, struct bytes line)
+{
+    if (line.size >= longest_line(splitter))
+        return bytes_take(line, longest_line(splitter));
     while (line.size > 0 && (line.data[line.size - 1] == '\r' || is_blank(line.data[line.size - 1])))
         line.size--;
     scan_literal(&line, "\xef\xbb\xbf"); /* a byte order mark, also where files were joined */
@@ -40,12 +45,12 @@ bool splitter_next(struct splitter *splitter, struct bytes *chunk, struct bytes 
 
     drop_given_line(splitter);
     if (!is_whole || splitter->partial.size > 0) {
-        buffer_add(&splitter->partial, bytes_take(piece, MAX_LINE_SIZE - splitter->partial.size));
+        buffer_add(&splitter->partial, bytes_take(piece, longest_line(splitter) - splitter->partial.size));
         splitter->partial_was_given = is_whole;
         piece = buffer_bytes(&splitter->partial);
     }
     if (is_whole)
-        *line = tidy(piece);
+        *line = tidy(splitter, piece);
     return is_whole;
 }
 
@@ -53,7 +58,7 @@ bool splitter_last(struct splitter *splitter, struct bytes *line)
 {
     drop_given_line(splitter);
     splitter->partial_was_given = true;
-    *line = tidy(buffer_bytes(&splitter->partial));
+    *line = tidy(splitter, buffer_bytes(&splitter->partial));
     return line->size > 0;
 }
 

@@ -9,6 +9,7 @@ enum {
 };
 
 struct splitter {
+    size_t longest; /* in place of MAX_LINE_SIZE, unless it is 0 */
     struct buffer partial;
     bool partial_was_given;
     uint8_t ending; /* of lines: a newline, or a carriage return alone; 0 until the first is seen */

@@ -45,6 +45,10 @@ static void the_way_a_file_was_saved_changes_nothing(void **state)
         "Welcome to build-7!\n[root@build-7 ~]# cat trace\n" TEXT,
         "[root@build-7 ~]# cat trace\n" TEXT,
         "capturing trace... done\nTRACE:\n" TEXT,
+        "\x1b[01;32mroot\x1b[0m# cat trace\n" LINES("\x1b[0m\n\x1b[1;31m\x1b[K"),
+        FIRST
+        "\n\xc2\xa0Zoë 解-11 (   10) [000] .... 1.000100: tracing_mark_write: B|10|\x1b[31mdraw\x1b[m\n"
+        "Zoë\xc2\xa0解-11\xc2\xa0(10)\xc2\xa0[000] .... 1.000300: tracing_mark_write: E|10\xc2\xa0\n" LAST,
         "version = 6\nCPU 1 is empty\ncpus=2\n" LINES("\n"),
         "<!DOCTYPE html>\n<script>\n  var linuxPerfData = \"\\\n# tracer: nop\\n\\\n" LINES(
             "\\n\\\n") "dummy-0000  [000] 0.0: 0: trace_event_clock_sync: parent_ts=0.0\\n\";\n</script>\n",
@@ -69,10 +73,6 @@ static void bad_lines_are_counted_with_the_first_place(void **state)
     assert_shows_the_lines(
         BYTES_LITERAL("<html>\n<script class=\"trace-data\">\n" TEXT "nonsense\nt-1 [000] 2.0: 0: B|1|cu"),
         "systrace_parse_failure|1|first at line 9\ntrace_cut_off|1|after line 9");
-    assert_shows_the_lines(
-        BYTES_LITERAL("<html>\n<script class=\"trace-data\">[{}]</script>\n<script class=\"trace-data\">" TEXT
-                      "</script>"),
-        "systrace_json_section_skipped|1|first at line 2");
     buffer_printf(&file, FIRST "\n" SECOND "%*s\n" SECOND "\n" THIRD "\n" LAST "\n", 2 * MAX_LINE_SIZE, "x");
     assert_shows_the_lines(buffer_bytes(&file), "systrace_parse_failure|1|first at line 2");
     buffer_free(&file);
@@ -82,7 +82,8 @@ static void text_without_events_is_refused(void **state)
 {
     (void)state;
     assert_load_fails(BYTES_LITERAL("# tracer: function_graph\n 0)   0.5 us |  kfree();\n"),
-                      "holds no events");
+                      "no calls with a time and a task");
+    assert_load_fails(BYTES_LITERAL("# tracer: nop\n#\n"), "holds no events");
     assert_load_fails(BYTES_LITERAL("<!doctype html>\n<p>Not found</p>\n"), "holds no systrace text");
 }
 
@@ -176,14 +177,19 @@ static void perf_script_gives_its_tracepoints(void **state)
 {
     struct trace *trace = test_load(BYTES_LITERAL(
         " swapper     0 [001] 1.000000:  sched:sched_switch: swapper/1:0 [120] R ==> db 1:31 [120]\n"
-        "\tffffffff81001000 schedule ([kernel.kallsyms])\n\n"
+        "\tffffffff81001000 schedule+0x31 ([kernel.kallsyms])\n"
+        "            7f12a0 db::wait(int) (/usr/bin/db)\n\n"
         "    db 1 30/31 [001] 1.100000:  250000 cpu-clock:pppH: ffffffff81001000 schedule ([kernel.kallsyms])\n"
+        "        ffffffff81001000 schedule ([kernel.kallsyms])\n"
         "    db 1 30/31 [001] 1.200000:  1 power:cpu_idle: state=1 cpu_id=1\n"
         "     :-1    -1 [001] 1.500000:  sched:sched_switch: db 1:31 [120] Z ==> swapper/1:0 [120]\n"));
 
     (void)state;
     assert_query(trace, "SELECT e.name, tid FROM ftrace_event e JOIN thread USING (utid) ORDER BY ts",
-                 "sched_switch|0\ncpu_idle|31\nsched_switch|31");
+                 "sched_switch|0\ncall_stack|0\ncpu_idle|31\nsched_switch|31");
+    assert_query(trace,
+                 "SELECT extract_arg(arg_set_id, 'caller') FROM ftrace_event WHERE name = 'call_stack'",
+                 "schedule < db::wait(int)");
     assert_query(
         trace,
         "SELECT dur, t.name, pid FROM sched JOIN thread t USING (utid) JOIN process USING (upid) WHERE tid > 0",
@@ -229,9 +235,100 @@ static void lines_do_not_depend_on_where_chunks_end(void **state)
     }
 }
 
+static void a_name_keeps_its_non_breaking_space(void **state)
+{
+    struct trace *trace =
+        test_load(BYTES_LITERAL("t-1 [000] .... 1.0: tracing_mark_write: B|1|5\xc2\xa0km\n"));
+
+    (void)state;
+    assert_query(trace, "SELECT name FROM slice", "5\xc2\xa0km");
+    trace_free(trace);
+}
+
+#define GRAPH_SQL                                                                                          \
+    "SELECT ts - 7000000000, dur, depth, s.name, tid FROM slice s JOIN thread_track t ON t.id = track_id " \
+    "JOIN thread USING (utid) ORDER BY s.id"
+
+static void a_function_graph_gives_nested_slices(void **state)
+{
+    static const char *const files[] = {
+        "    7.000010 |   1)    sh-48     |               |  vfs_read() {\n"
+        "    7.000010 |   1)    sh-48     |   0.700 us    |    kfree();\n"
+        "    7.000010 |   1)    sh-48     |   0.541 us    |    xfs_ilock [xfs]();\n"
+        "    7.000024 |   1)    sh-48     | + 14.237 us   |  }\n",
+
+        "# tracer: function_graph\n"
+        " ------------------------------------------\n 1)  <idle>-0  =>  sh-48\n"
+        "    7.000010 |   1)    sh-48     |  d..1 |               |  vfs_read(file=0x12) {\n"
+        "    7.000010 |   1)    sh-48     |  d..1 |   0.700 us    |    kfree(); /* = 0x0 */\n"
+        "    7.000010 |   1)    sh-48     |  d..1 |   ==========> |\n"
+        "    7.000010 |   1)    sh-48     |  d..1 |   0.541 us    |    xfs_ilock [xfs]();\n"
+        "    7.000024 |   1)    sh-48     |  d..1 | + 14.237 us   |  } /* vfs_read */\n",
+
+        "sh-48 [001] 7.000010: funcgraph_entry:                   |  vfs_read() {\n"
+        "sh-48 [001] 7.000010: funcgraph_entry:        0.700 us   |    kfree();\n"
+        "sh-48 [001] 7.000010: funcgraph_entry:        0.541 us   |    xfs_ilock [xfs]();\n"
+        "sh-48 [001] 7.000024: funcgraph_exit:       + 14.237 us  |  }\n",
+    };
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        struct trace *trace = test_load(bytes_of_text(files[i]));
+
+        assert_query(trace, GRAPH_SQL,
+                     "10000|14000|0|vfs_read|48\n10000|700|1|kfree|48\n10700|541|1|xfs_ilock [xfs]|48");
+        assert_query(trace, WARNINGS_SQL, "");
+        trace_free(trace);
+    }
+}
+
+static void comments_in_a_function_graph_are_events(void **state)
+{
+    struct trace *trace =
+        test_load(BYTES_LITERAL("7.000001 | 0) sh-48 |          |  /* B|48|load */\n"
+                                "7.000002 | 0) sh-48 |          |  /* cpu_idle: state=1 cpu_id=0 */\n"
+                                "7.000003 | 0) sh-48 | 1.5 us   |  }\n"
+                                "7.000004 | 0) sh-48 |          |  nonsense\n"));
+
+    (void)state;
+    assert_query(trace, EVENTS_SQL,
+                 "print: buf=B|48|load\ncpu_idle: cpu_id=0 state=1\nfuncgraph_exit: duration=1500");
+    assert_query(trace, WARNINGS_SQL, "systrace_parse_failure|1|first at line 4");
+    trace_free(trace);
+}
+
+static void json_in_a_page_joins_the_kernel_text(void **state)
+{
+    static const char sql[] =
+        "SELECT s.name, dur, t.name FROM slice s JOIN thread_track k ON k.id = track_id "
+        "JOIN thread t USING (utid) ORDER BY ts";
+    struct buffer page = {0};
+
+    (void)state;
+    buffer_printf(&page,
+                  "<html>\n<script class=\"trace-data\">\n{\"traceEvents\":[%*s"
+                  "{\"ph\":\"X\",\"pid\":10,\"tid\":11,\"ts\":1000400,\"dur\":5,\"name\":\"layout\"}",
+                  2 * MAX_LINE_SIZE, "");
+    struct trace *trace = test_load(buffer_bytes(&page));
+
+    assert_query(trace, sql, "layout|5000|NULL");
+    assert_query(trace, "SELECT name FROM stats WHERE value > 0 AND severity != 'info'", "trace_cut_off");
+    trace_free(trace);
+
+    buffer_add_text(&page, "]}\n</script>\n<script class=\"trace-data\">\n" TEXT "</script>\n");
+    trace = load_buffer(page);
+    assert_query(trace, sql, "draw|200000|Zoë 解\nlayout|5000|Zoë 解");
+    assert_query(trace, WARNINGS_SQL, "");
+    trace_free(trace);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(json_in_a_page_joins_the_kernel_text),
+        cmocka_unit_test(a_name_keeps_its_non_breaking_space),
+        cmocka_unit_test(a_function_graph_gives_nested_slices),
+        cmocka_unit_test(comments_in_a_function_graph_are_events),
         cmocka_unit_test(the_way_a_file_was_saved_changes_nothing),
         cmocka_unit_test(bad_lines_are_counted_with_the_first_place),
         cmocka_unit_test(text_without_events_is_refused),
