@@ -27,6 +27,10 @@ static const struct stat_info untimed_samples = {
     "perf_samples_without_time", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
     "Samples that were recorded without their time or CPU were left out"};
 
+static const struct stat_info formats_lost = {
+    "perf_formats_lost", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
+    "perf was killed or the file was not copied whole, so the formats at its end are missing and no scheduling can be shown"};
+
 struct section {
     uint64_t offset, size;
 };
@@ -166,20 +170,23 @@ static bool read_file_form(struct perf_reader *reader, struct stored_file *file)
     return read_data_section(reader, file, data) && has_features;
 }
 
-static bool read_either_form(struct perf_reader *reader, struct input *input)
+static bool read_either_form(struct perf_reader *reader, bool *is_whole, struct error *err)
 {
+    struct input *input = reader->tasks.import->input;
     struct binary in = {.rest = input_peek(input, PIPE_HEADER_SIZE)};
     struct stored_file file;
 
     reader->is_big_endian = in.is_big_endian = !text_is(binary_bytes(&in, 8), "PERFILE2");
     decoder_set_machine(&reader->decoder, reader->is_big_endian, sizeof(uint64_t));
-    if (binary_number(&in, 8) == PIPE_HEADER_SIZE)
-        return read_pipe_form(reader, input);
-    stored_file_open(&file, input);
-    const bool is_whole = read_file_form(reader, &file);
-
+    if (binary_number(&in, 8) == PIPE_HEADER_SIZE) {
+        *is_whole = read_pipe_form(reader, input);
+        return true;
+    }
+    if (!stored_file_open(&file, reader->tasks.import, err))
+        return false;
+    *is_whole = read_file_form(reader, &file);
     stored_file_close(&file);
-    return is_whole;
+    return true;
 }
 
 static bool records_new_tasks(const struct perf_reader *reader)
@@ -211,16 +218,19 @@ static bool read_all(void *context, struct error *err)
 {
     struct perf_reader *reader = context;
     struct input *input = reader->tasks.import->input;
+    bool is_whole;
 
-    if (!format_check_support("perf.data", err))
+    if (!format_check_support("perf.data", err) || !read_either_form(reader, &is_whole, err))
         return false;
-    const bool is_whole = read_either_form(reader, input) && (reader->is_lost || reader->unpacked.size == 0);
-
+    is_whole &= reader->is_lost || reader->unpacked.size == 0;
     if (reader->decoder.sink.event_count == 0)
         return refuse_empty(reader, is_whole, err);
     if (!is_whole)
         stats_note(reader->trace, &stat_trace_cut_off, STAT_NO_INDEX, "at byte %" PRIu64,
                    input_offset(input));
+    if (!is_whole && reader->decoder.description.formats.count == 0)
+        stats_note(reader->trace, &formats_lost, STAT_NO_INDEX,
+                   "record again and stop perf with Ctrl-C, or use `-o - > FILE`, which writes them first");
     if (reader->other_samples > 0)
         stats_add(reader->trace, &other_samples, (int64_t)reader->other_samples);
     if (reader->untimed_samples > 0)

@@ -4,6 +4,7 @@
 #include "importers/common/decompressor.h"
 #include "importers/common/tracefs/decoder.h"
 #include "importers/common/tracefs/stored_file.h"
+#include "importers/tracecmd/twins.h"
 
 /* Where one CPU's pages of one trace buffer lie. */
 struct cpu_extent {
@@ -29,6 +30,7 @@ struct tracecmd_file {
     struct time_scale time_scale;
     VECTOR(struct cpu_extent) extents;
     VECTOR(uint32_t) busy_cpus; /* those that gave the recorder any events */
+    struct twins twins;
     bool is_cut_off;
 };
 

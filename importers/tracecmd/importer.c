@@ -12,6 +12,10 @@ enum {
     MAX_SIGNATURE_SIZE = 64
 };
 
+static const struct stat_info recorded_twice = {"kernel_event_in_two_buffers", STAT_INFO,
+                                                STAT_FOUND_ON_LOADING,
+                                                "Events that two trace buffers both recorded are shown once"};
+
 static enum match probe(struct bytes head)
 {
     return bytes_start_with(head, TRACING_MAGIC) ? MATCH_SURE : MATCH_NO;
@@ -53,14 +57,17 @@ static bool read_file(void *reader, struct error *err)
 {
     struct tracecmd_file *file = reader;
 
-    if (!format_check_support("trace.dat", err))
+    if (!format_check_support("trace.dat", err) ||
+        !stored_file_open(&file->stored, file->decoder.sink.import, err))
         return false;
-    stored_file_open(&file->stored, file->decoder.sink.import->input);
     const bool has_head = read_head(file, err);
 
     if (has_head)
         tracecmd_read_pages(file);
     stored_file_close(&file->stored);
+    if (file->twins.count > 0)
+        stats_add(file->trace, &recorded_twice, (int64_t)file->twins.count);
+    twins_free(&file->twins);
     if (has_head && file->decoder.sink.event_count == 0)
         return fail_with(err, ERROR_FORMAT, "this trace.dat file %s",
                          file->is_cut_off ? "is cut off before its first event"

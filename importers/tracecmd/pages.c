@@ -25,7 +25,7 @@ enum {
 
 struct page_walk {
     struct tracecmd_file *file;
-    uint32_t cpu;
+    const struct cpu_extent *extent;
     struct binary entries;
     uint64_t clock;
 };
@@ -43,11 +43,13 @@ static int64_t nanoseconds_of(const struct time_scale *scale, uint64_t clock)
 static bool push_event(struct page_walk *walk, uint64_t size)
 {
     struct decoder *decoder = &walk->file->decoder;
+    const struct kernel_event *event =
+        decoder_decode(decoder, walk->extent->cpu, binary_bytes(&walk->entries, size));
+    const int64_t ts = nanoseconds_of(&walk->file->time_scale, walk->clock);
 
-    if (!decoder_decode(decoder, walk->cpu, binary_bytes(&walk->entries, size)))
-        return false;
-    event_sink_push(&decoder->sink, nanoseconds_of(&walk->file->time_scale, walk->clock));
-    return true;
+    if (event && !twins_is_second(&walk->file->twins, walk->extent->offset, ts, event))
+        event_sink_push(&decoder->sink, ts);
+    return event != NULL;
 }
 
 /* A length that counts its own word. */
@@ -86,17 +88,17 @@ static bool read_entry(struct page_walk *walk)
     return !entries->ran_out;
 }
 
-static bool read_page(struct tracecmd_file *file, uint32_t cpu, struct bytes bytes)
+static bool read_page(struct tracecmd_file *file, const struct cpu_extent *extent, struct bytes bytes)
 {
     struct binary page = {bytes, file->is_big_endian, false};
-    struct page_walk walk = {.file = file, .cpu = cpu, .clock = binary_number(&page, 8)};
+    struct page_walk walk = {.file = file, .extent = extent, .clock = binary_number(&page, 8)};
     const uint64_t commit = binary_number(&page, file->decoder.long_size);
     bool is_sound = (commit & PAGE_SIZE_MASK) <= page.rest.size;
 
     walk.entries = binary_over(&page, bytes_take(page.rest, commit & PAGE_SIZE_MASK));
     binary_bytes(&page, walk.entries.rest.size);
     if (commit & PAGE_FOLLOWS_LOSS)
-        event_sink_lost(&file->decoder.sink, cpu, nanoseconds_of(&file->time_scale, walk.clock),
+        event_sink_lost(&file->decoder.sink, extent->cpu, nanoseconds_of(&file->time_scale, walk.clock),
                         commit & PAGE_COUNTS_LOSS ? binary_number(&page, file->decoder.long_size) : 0);
     while (walk.entries.rest.size > 0)
         is_sound &= read_entry(&walk);
@@ -108,8 +110,7 @@ static void read_run_of_pages(struct tracecmd_file *file, const struct cpu_exten
                               uint64_t offset)
 {
     for (; pages.size > 0; pages = bytes_drop(pages, extent->page_size)) {
-        if (!read_page(file, extent->cpu, bytes_take(pages, extent->page_size)) &&
-            pages.size >= extent->page_size)
+        if (!read_page(file, extent, bytes_take(pages, extent->page_size)) && pages.size >= extent->page_size)
             tracecmd_note_damage(file, "a page of events", offset);
         offset += extent->is_compressed ? 0 : extent->page_size;
     }
@@ -174,6 +175,9 @@ void tracecmd_read_pages(struct tracecmd_file *file)
 
     if (file->extents.count > 0)
         qsort(file->extents.items, file->extents.count, sizeof(struct cpu_extent), compare_extents);
+    for (size_t i = 0; i < file->extents.count; i++)
+        if (file->extents.items[i].size > 0 && file->extents.items[i].cpu < LIMIT_CPUS)
+            twins_expect(&file->twins, file->extents.items[i].cpu);
     for (size_t i = 0; i < file->extents.count; i++) {
         const struct cpu_extent *extent = &file->extents.items[i];
 

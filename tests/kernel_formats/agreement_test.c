@@ -1,7 +1,10 @@
 /* Properties that hold across the formats. */
+#include <zlib.h>
+
 #include "importers/common/tracefs/printk.h"
 #include "importers/load.h"
 #include "tests/kernel_formats/recording.h"
+#include "tests/support/scratch.h"
 
 enum {
     CPUS = 4,
@@ -115,9 +118,40 @@ static void trace_printk_messages_are_formatted(void **state)
     assert_prints("%d and %lld more", BYTES_LITERAL("\x01\0\0\0\x02"), "1 and ");
 }
 
+static void a_window_of_a_compressed_file_is_that_of_the_plain_one(void **state)
+{
+    static const struct load_options options = {.window = {.from = {EDGE_SINCE_START, 1000000}}};
+    struct recording recording = recording_of_scheduling(3, CPUS, 6000);
+
+    (void)state;
+    for (size_t format = 0; format < 4; format++) {
+        struct buffer file = write_as(&recording, format);
+        const char *path = scratch_path("packed.gz");
+        gzFile packed = memory_checked(gzopen(path, "wb1"));
+        struct error err = {0};
+
+        assert_int_equal(gzwrite(packed, file.data, (unsigned)file.size), file.size);
+        assert_int_equal(gzclose(packed), Z_OK);
+        struct trace *in_place = load_bytes(buffer_bytes(&file), &options, &err);
+        struct trace *spilled = load_file(path, &options, &err);
+
+        assert_string_equal(err.message, "");
+        char *expected = test_query(in_place, STATES_SQL);
+
+        assert_in_range(spilled->ftrace_event.rows, 1, 5999);
+        assert_query(spilled, STATES_SQL, expected);
+        free(expected);
+        trace_free(in_place);
+        trace_free(spilled);
+        buffer_free(&file);
+    }
+    vector_free(&recording.events);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_window_of_a_compressed_file_is_that_of_the_plain_one),
         cmocka_unit_test(one_recording_gives_the_same_states_in_every_format),
         cmocka_unit_test(damage_anywhere_gives_a_trace_or_an_error),
         cmocka_unit_test(trace_printk_messages_are_formatted),

@@ -143,7 +143,7 @@ static void a_file_cut_before_its_formats_keeps_events_under_their_numbers(void 
 
     assert_query(trace, "SELECT count(*), min(name) FROM ftrace_event", "11|event_1");
     assert_query(trace, "SELECT name FROM stats WHERE value > 0 AND severity != 'info' ORDER BY name",
-                 "kernel_event_without_format\ntrace_cut_off");
+                 "kernel_event_without_format\nperf_formats_lost\ntrace_cut_off");
     trace_free(trace);
 }
 

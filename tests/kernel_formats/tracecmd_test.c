@@ -1,3 +1,6 @@
+#include <endian.h>
+
+#include "importers/common/tracefs/binary.h"
 #include "tests/kernel_formats/recording.h"
 
 #define LITTLE_64                 \
@@ -225,9 +228,39 @@ static void what_cannot_be_read_is_refused_with_its_cause(void **state)
     assert_refused(finish_tracecmd(tracecmd_writer_new(&version_7)), "", "", "holds no events");
 }
 
+static void an_event_in_two_buffers_is_shown_once(void **state)
+{
+    struct buffer file =
+        every_kind_as(&(struct tracecmd_style){.machine = LITTLE_64, .version = 6, .instance = "net"});
+    struct buffer both = {0};
+    const size_t table_size = sizeof "flyrecord" + (size_t)3 * 16;
+
+    (void)state;
+    /* The top buffer is empty. Its table is made to point into a second copy of the file. */
+    buffer_add(&both, buffer_bytes(&file));
+    buffer_add(&both, buffer_bytes(&file));
+    uint8_t *top = memmem(both.data, both.size, "flyrecord", sizeof "flyrecord");
+
+    memcpy(top, top + table_size, table_size);
+    for (uint8_t *entry = top + sizeof "flyrecord"; entry < top + table_size; entry += 16) {
+        const uint64_t offset = htole64(binary_load(entry, 8, false) + file.size);
+        memcpy(entry, &offset, sizeof offset);
+    }
+    struct trace *trace = load_buffer(both);
+
+    assert_shows_every_kind(trace);
+    assert_query(
+        trace,
+        "SELECT value = (SELECT count(*) FROM ftrace_event) FROM stats WHERE name = 'kernel_event_in_two_buffers'",
+        "1");
+    trace_free(trace);
+    buffer_free(&file);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_event_in_two_buffers_is_shown_once),
         cmocka_unit_test(every_version_and_machine_gives_the_same_events),
         cmocka_unit_test(a_file_may_come_through_a_pipe),
         cmocka_unit_test(times_are_scaled_and_moved_as_the_options_say),

@@ -25,7 +25,9 @@ bool format_read_id(struct bytes text, uint64_t *id)
 enum {
     MAX_FIELDS = 256,
     MAX_LINE_SIZE = 512,
-    MAX_EVENT_SIZE = 1 << 20
+    MAX_EVENT_SIZE = 1 << 20,
+    /* Several times what the library needs for the most and longest lines. */
+    PARSER_MEMORY = 2 << 20
 };
 
 /* libtraceevent's tokenizer gives some words a meaning of their own. */
@@ -121,15 +123,24 @@ static struct format_field describe(const struct tep_format_field *field)
     };
 }
 
+/* libtraceevent crashes when an allocation fails, so we run out of memory before it can. */
+static void make_sure_of_memory(void)
+{
+    void *volatile reserve = memory_allocate(PARSER_MEMORY, 1);
+    free(reserve);
+}
+
 void format_parse(struct format *format, struct bytes text)
 {
     struct buffer checked = {0};
     struct tep_event *event = NULL;
     uint64_t id;
 
-    *format = (struct format){.owner = memory_checked(tep_alloc())};
+    *format = (struct format){0};
     scan_head(&text, &format->name, &id);
     write_checked_format(format, text, &checked);
+    make_sure_of_memory();
+    format->owner = memory_checked(tep_alloc());
     tep_set_loglevel(TEP_LOG_NONE);
     if (tep_parse_format(format->owner, &event, (const char *)checked.data, checked.size, "events") == 0)
         for (const struct tep_format_field *field = event->format.fields; field; field = field->next)

@@ -3,15 +3,24 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-void stored_file_open(struct stored_file *file, struct input *input)
+bool stored_file_open(struct stored_file *file, const struct import *import, struct error *err)
 {
-    *file = (struct stored_file){.input = input};
+    struct input *input = import->input;
+
+    *file = (struct stored_file){.input = input, .spill = import->trace->args.spill};
     if (input_size(input, &file->size))
-        return;
-    for (struct bytes more; (more = input_peek(input, 1)).size > 0; input_consume(input, more.size))
-        buffer_add(&file->held, more);
-    file->is_held = true;
-    file->size = file->held.size;
+        return true;
+    file->size = 0;
+    file->place = file->spill ? STORED_IN_SPILL : STORED_IN_MEMORY;
+    for (struct bytes more; spill_check(file->spill, err) && (more = input_peek(input, 1)).size > 0;) {
+        if (file->spill)
+            file->spill_start = spill_write(file->spill, more) - file->size;
+        else
+            buffer_add(&file->held, more);
+        file->size += more.size;
+        input_consume(input, more.size);
+    }
+    return spill_check(file->spill, err);
 }
 
 struct bytes stored_file_read(struct stored_file *file, uint64_t offset, uint64_t size)
@@ -20,8 +29,14 @@ struct bytes stored_file_read(struct stored_file *file, uint64_t offset, uint64_
         return bytes_of(NULL, 0);
     const size_t wanted = (size_t)MIN_OF(MIN_OF(size, file->size - offset), SIZE_MAX);
 
-    if (file->is_held)
+    if (file->place == STORED_IN_MEMORY)
         return bytes_of(file->held.data + offset, wanted);
+    if (file->place == STORED_IN_SPILL) {
+        uint8_t *room = buffer_room(&file->held, wanted);
+
+        spill_read(file->spill, file->spill_start + offset, room, wanted);
+        return bytes_of(room, wanted);
+    }
     input_seek(file->input, offset);
     return bytes_take(input_peek(file->input, wanted), wanted);
 }
@@ -29,7 +44,7 @@ struct bytes stored_file_read(struct stored_file *file, uint64_t offset, uint64_
 void stored_file_release(struct stored_file *file, uint64_t start, uint64_t end)
 {
     end = MIN_OF(end, file->size);
-    if (!file->is_held || start >= end)
+    if (file->place != STORED_IN_MEMORY || start >= end)
         return;
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     const size_t to_boundary = (page - (uintptr_t)(file->held.data + start) % page) % page;
@@ -41,7 +56,7 @@ void stored_file_release(struct stored_file *file, uint64_t start, uint64_t end)
 
 void stored_file_close(struct stored_file *file)
 {
-    if (!file->is_held)
+    if (file->place == STORED_IN_PLACE)
         input_seek(file->input, file->size);
     buffer_free(&file->held);
 }
