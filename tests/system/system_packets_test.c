@@ -159,9 +159,42 @@ static void losses_and_damage_are_counted(void **state)
     trace_free(trace);
 }
 
+static void the_configuration_is_kept_as_text(void **state)
+{
+    struct trace *trace =
+        LOAD_PACKETS("33{1{1:64 4:2} 2{1{1:'a\"b\n' 100{1:'sched/sched_switch' 13:1} 105{1:1}}} 99:7}");
+
+    (void)state;
+    assert_query(
+        trace, METADATA("trace_config_pbtxt"),
+        "buffers {\n  size_kb: 64\n  fill_policy: DISCARD\n}\n"
+        "data_sources {\n  config {\n    name: \"a\\\"b\\012\"\n"
+        "    ftrace_config {\n      ftrace_events: \"sched/sched_switch\"\n      symbolize_ksyms: true\n    }\n"
+        "    # field 105: 2 bytes\n  }\n}\n# field 99: 7\n");
+    trace_free(trace);
+}
+
+static void a_phone_tells_its_build_memory_and_cores(void **state)
+{
+    struct trace *trace =
+        LOAD_PACKETS("45{2:'brand/product/device:13/TQ3A/10216780:user/keys' 16:7600000000}",
+                     "67{1{4{1:65 2:8 3:2 4:3333 5:1} 5:3} 1{1:'plain'}}");
+
+    (void)state;
+    assert_query(trace, METADATA("android_incremental_build") ";" METADATA("system_ram_gb"), "10216780\n8");
+    assert_query(
+        trace,
+        "SELECT extract_arg(arg_set_id, 'arm_cpu_implementer'), extract_arg(arg_set_id, 'arm_cpu_part'), "
+        "extract_arg(arg_set_id, 'cpu_features.raw_bitmap') FROM cpu",
+        "65|3333|3\nNULL|NULL|NULL");
+    trace_free(trace);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_configuration_is_kept_as_text),
+        cmocka_unit_test(a_phone_tells_its_build_memory_and_cores),
         cmocka_unit_test(a_process_tree_names_processes_and_threads),
         cmocka_unit_test(process_stats_give_counters_threads_and_files),
         cmocka_unit_test(memory_counters_get_the_kernels_names),

@@ -46,6 +46,24 @@ static int sdk_of_fingerprint(const char *fingerprint)
     return 0;
 }
 
+/* The fingerprint's INCREMENTAL, which names the build. */
+static void set_incremental_build(struct probes *probes, const char *fingerprint)
+{
+    const char *release = fingerprint ? strchr(fingerprint, ':') : NULL;
+    const char *end = release ? strchr(release + 1, ':') : NULL;
+    const char *slash = end ? memrchr(release, '/', (size_t)(end - release)) : NULL;
+
+    if (slash)
+        metadata_set_text(probes->trace, METADATA_SINGLE, "android_incremental_build",
+                          bytes_of(slash + 1, (size_t)(end - slash - 1)));
+}
+
+static int64_t nearest_gigabytes(int64_t bytes)
+{
+    const int64_t half_a_gigabyte = 500000000;
+    return (bytes / half_a_gigabyte + 1) / 2;
+}
+
 void read_system_info(struct probes *probes, const void *message)
 {
     const Sys__SystemInfo *info = message;
@@ -62,6 +80,7 @@ void read_system_info(struct probes *probes, const void *message)
     set_text(probes, "machine_name", info->machine_name);
     set_text(probes, "tracing_service_version", info->tracing_service_version);
     set_text(probes, "android_build_fingerprint", info->android_build_fingerprint);
+    set_incremental_build(probes, info->android_build_fingerprint);
     set_text(probes, "android_device_manufacturer", info->android_device_manufacturer);
     set_text(probes, "android_soc_model", info->android_soc_model);
     set_text(probes, "android_guest_soc_model", info->android_guest_soc_model);
@@ -72,6 +91,8 @@ void read_system_info(struct probes *probes, const void *message)
     set_integer(probes, "android_sdk_version", sdk != 0, sdk);
     set_integer(probes, "timezone_off_mins", info->has_timezone_off_mins, info->timezone_off_mins);
     set_integer(probes, "system_ram_bytes", info->has_system_ram_bytes, info->system_ram_bytes);
+    set_integer(probes, "system_ram_gb", info->has_system_ram_bytes,
+                nearest_gigabytes(info->system_ram_bytes));
     set_integer(probes, "system_num_cpus", info->has_num_cpus, info->num_cpus);
     if (info->has_page_size)
         state->page_size = info->page_size;
@@ -118,12 +139,30 @@ static void number_clusters(struct probes *probes, Sys__Cpu *const *cpus, uint32
     }
 }
 
+static arg_set_id store_cpu_args(struct probes *probes, const Sys__Cpu *cpu)
+{
+    const Sys__ArmIdentifier *arm = cpu->arm_identifier;
+
+    if (arm) {
+        probes_add_integer(probes, "arm_cpu_implementer", arm->implementer);
+        probes_add_integer(probes, "arm_cpu_architecture", arm->architecture);
+        probes_add_integer(probes, "arm_cpu_variant", arm->variant);
+        probes_add_integer(probes, "arm_cpu_part", arm->part);
+        probes_add_integer(probes, "arm_cpu_revision", arm->revision);
+    }
+    if (cpu->features)
+        probes_add_integer(probes, "cpu_features.raw_bitmap", (int64_t)cpu->features);
+    return args_store(probes->trace, &probes->args);
+}
+
 static void describe_cpu(struct probes *probes, uint32_t number, const Sys__Cpu *cpu)
 {
     struct trace *trace = probes->trace;
 
     if (cpu->processor && *cpu->processor)
         column_set_string(&trace->cpu.processor, number, probes_intern(probes, cpu->processor));
+    if (cpu->arm_identifier || cpu->features)
+        column_set(&trace->cpu.arg_set_id, number, store_cpu_args(probes, cpu));
     if (cpu->has_capacity)
         column_set(&trace->cpu.capacity, number, cpu->capacity);
     for (size_t i = 0; i < cpu->n_frequencies; i++) {

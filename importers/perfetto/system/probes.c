@@ -21,6 +21,7 @@ static void handle(struct probes *probes, const struct probe_kind *kind, int64_t
     const void *message = unpack_message(kind->type, encoded, &probes->arena);
 
     probes->ts = ts;
+    probes->encoded = encoded;
     if (message)
         kind->handle(probes, message);
     else

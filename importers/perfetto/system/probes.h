@@ -37,6 +37,7 @@ struct probes {
     struct buffer text, args;    /* scratch space for handlers */
     const struct packet *packet; /* being handled; NULL in the second phase */
     int64_t ts;                  /* of the message being handled */
+    struct bytes encoded;        /* the same message */
     void *state;                 /* the module's own, zeroed at first */
 };
 

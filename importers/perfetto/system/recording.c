@@ -1,6 +1,7 @@
 /* What the tracing service says about the recording: its identity, its milestones and its losses. */
 #include <inttypes.h>
 
+#include "importers/perfetto/system/config_text.h"
 #include "importers/perfetto/system/system.h"
 #include "importers/recording.pb-c.h"
 #include "model/metadata.h"
@@ -60,6 +61,9 @@ void read_trace_config(struct probes *probes, const void *message)
     if (config->unique_session_name)
         metadata_set_text(probes->trace, METADATA_SINGLE, "unique_session_name",
                           bytes_of_text(config->unique_session_name));
+    probes->text.size = 0;
+    config_text_add(&probes->text, probes->encoded);
+    metadata_set_text(probes->trace, METADATA_SINGLE, "trace_config_pbtxt", buffer_bytes(&probes->text));
 }
 
 void read_service_event(struct probes *probes, const void *message)
