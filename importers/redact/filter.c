@@ -11,16 +11,18 @@ static const struct {
     const ProtobufCMessageDescriptor *message;
     uint32_t field, kind;
 } referring_fields[] = {
-    {&allowed__track_event__descriptor, 3, 1},    /* category_iids */
-    {&allowed__track_event__descriptor, 10, 2},   /* name_iid */
-    {&allowed__track_event__descriptor, 34, 4},   /* source_location_iid */
-    {&allowed__track_event__descriptor, 54, 43},  /* correlation_id_str_iid */
-    {&allowed__legacy_event__descriptor, 1, 2},   /* name_iid */
-    {&allowed__annotation__descriptor, 1, 3},     /* name_iid */
-    {&allowed__annotation__descriptor, 17, 29},   /* string_value_iid */
-    {&allowed__task_execution__descriptor, 1, 4}, /* posted_from_iid */
-    {&allowed__log_message__descriptor, 1, 4},    /* source_location_iid */
-    {&allowed__log_message__descriptor, 2, 20},   /* body_iid */
+    {&allowed__track_event__descriptor, 3, 1},              /* category_iids */
+    {&allowed__track_event__descriptor, 10, 2},             /* name_iid */
+    {&allowed__track_event__descriptor, 34, 4},             /* source_location_iid */
+    {&allowed__track_event__descriptor, 54, 43},            /* correlation_id_str_iid */
+    {&allowed__legacy_event__descriptor, 1, 2},             /* name_iid */
+    {&allowed__annotation__descriptor, 1, 3},               /* name_iid */
+    {&allowed__annotation__descriptor, 17, 29},             /* string_value_iid */
+    {&allowed__task_execution__descriptor, 1, 4},           /* posted_from_iid */
+    {&allowed__log_message__descriptor, 1, 4},              /* source_location_iid */
+    {&allowed__log_message__descriptor, 2, 20},             /* body_iid */
+    {&allowed__chrome_histogram_sample__descriptor, 4, 25}, /* name_iid */
+    {&allowed__chrome_message_pump__descriptor, 2, 4},      /* io_handler_location_iid */
 };
 
 static void note_references(struct filter *filter, const ProtobufCMessageDescriptor *list,

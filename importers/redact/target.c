@@ -6,6 +6,7 @@ enum {
     FIRST_APP_ID = 10000, /* lower ids are the system's, and many programs share each */
     KTHREADD_PID = 2,
     MOST_CANDIDATES = 200,
+    LONGEST_NAME = 64, /* of a candidate, which may be a whole command line */
 };
 
 static int64_t app_id_of(int64_t uid)
@@ -84,11 +85,10 @@ static bool is_first(struct map *seen, int64_t id)
     return (*times)++ == 0;
 }
 
-static size_t list_candidates(const struct target *target, struct redact_report *report)
+static size_t list_candidates(const struct target *target, enum redact_by by, struct redact_report *report)
 {
     const struct survey *survey = target->survey;
     const struct process_table *table = &survey->trace->process;
-    const enum redact_by by = target->chosen.by;
     struct map seen = {0};
     size_t count = 0;
 
@@ -96,7 +96,8 @@ static size_t list_candidates(const struct target *target, struct redact_report 
         const int64_t pid = processes_pid_of(survey->processes, upid);
         const int64_t uid = column_get(&table->uid, upid);
         const uint32_t parent = processes_parent_of(survey->processes, upid);
-        const struct bytes name = text_of(target, column_get_string(&table->name, upid));
+        const struct bytes name =
+            bytes_take(text_of(target, column_get_string(&table->name, upid)), LONGEST_NAME);
         const bool is_kernel_thread =
             parent != ROW_NONE && processes_pid_of(survey->processes, parent) == KTHREADD_PID;
 
@@ -122,11 +123,17 @@ static size_t list_candidates(const struct target *target, struct redact_report 
 bool target_not_found(const struct target *target, struct redact_report *report, struct error *err)
 {
     const struct redact_target *chosen = &target->chosen;
-    const size_t count = list_candidates(target, report);
+    const size_t of_chosen_kind = list_candidates(target, chosen->by, report);
+    size_t count = of_chosen_kind;
 
+    /* If the chosen option cannot work on this trace, the candidates are for one that can. */
+    if (!count && chosen->by == REDACT_BY_PACKAGE)
+        count = list_candidates(target, REDACT_BY_UID, report);
+    if (!count && chosen->by != REDACT_BY_PID)
+        count = list_candidates(target, REDACT_BY_PID, report);
     if (count > MOST_CANDIDATES)
         vector_push(&report->candidates, memory_printf("and %zu more", count - MOST_CANDIDATES));
-    if (!count && !target->survey->has_trees)
+    if (!of_chosen_kind && !target->survey->has_trees)
         error_set(err, ERROR_NOT_FOUND, -1,
                   "the trace does not say %s; record it with the linux.process_stats data source",
                   chosen->by == REDACT_BY_PID ? "which threads make up a process"

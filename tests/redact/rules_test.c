@@ -183,6 +183,23 @@ static void dropped_packets_leave_incremental_times_right(void **state)
     trace_free(trace);
 }
 
+static void typed_fields_stay_where_they_speak_only_of_the_target(void **state)
+{
+    struct trace *trace = check(
+        BY_PID(7), "ab",
+        ENCODE_PACKETS("10:2 79:7 13:1 60{1:70 4{1:7 2:7}} 12{25{1:1 2:'keepa'} 25{1:2 2:'hide'}}",
+                       "10:2 79:7 8:5 11{9:3 11:70 28{4:1 3:16} 38{3:'keepb'} 50{1:'hide'} 1001{1:'hide'}}",
+                       "10:3 79:9 8:6 11{9:3 38{3:'hide'}}"));
+
+    (void)state;
+    assert_query(trace,
+                 "SELECT extract_arg(arg_set_id, 'chrome_histogram_sample.name'), "
+                 "extract_arg(arg_set_id, 'chrome_histogram_sample.sample'), "
+                 "extract_arg(arg_set_id, 'chrome_mojo_event_info.mojo_interface_tag') FROM slice",
+                 "keepa|16|keepb");
+    trace_free(trace);
+}
+
 static void writers_are_told_apart_in_containers_and_old_traces(void **state)
 {
     (void)state;
@@ -291,7 +308,8 @@ static void a_missing_target_lists_the_candidates(void **state)
                    "no process with uid 99/--uid 10050  app/--uid 0  kswapd0");
     assert_refused(BY_PACKAGE("com.stopped"), ENCODE_PACKETS(tree, list),
                    "package com.stopped/--package com.running");
-    assert_refused(BY_PACKAGE("com.any"), ENCODE_PACKETS(tree), "no package list");
+    assert_refused(BY_PACKAGE("com.any"), ENCODE_PACKETS(tree), "use --uid or --pid/--uid 10050  app");
+    assert_refused(BY_UID(0), ENCODE_PACKETS(MARKER(5, 8, "B|7|x")), "data source/--pid 7");
     assert_refused(BY_UID(0), ENCODE_PACKETS(WAKING(1, 7, "x")), "linux.process_stats");
 }
 
@@ -314,6 +332,7 @@ int main(void)
         cmocka_unit_test(compressed_packets_are_opened),
         cmocka_unit_test(what_cannot_be_parsed_is_refused),
         cmocka_unit_test(endless_nesting_is_cut_short),
+        cmocka_unit_test(typed_fields_stay_where_they_speak_only_of_the_target),
         cmocka_unit_test(a_missing_target_lists_the_candidates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
