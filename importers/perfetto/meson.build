@@ -1,5 +1,5 @@
 importers_sources += files(
-  'decompress.c', 'importer.c', 'packet_kinds.c', 'packet_stream.c', 'packet_time.c', 'reader.c', 'sequence.c',
+  'importer.c', 'packet_kinds.c', 'packet_stream.c', 'packet_time.c', 'reader.c', 'sequence.c',
 )
 importers_protos += files('clock_snapshot.proto')
 subdir('ftrace')

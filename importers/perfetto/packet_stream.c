@@ -1,6 +1,5 @@
 #include "importers/perfetto/packet_stream.h"
 
-#include "importers/perfetto/decompress.h"
 #include "model/limits.h"
 
 /* On PACKET_CUT_OFF, `wanted` is how many bytes `from` should have at least. */
@@ -75,10 +74,14 @@ enum packet_result packet_stream_next(struct packet_stream *stream, struct bytes
 
 bool packet_stream_expand(struct packet_stream *stream, const struct wire_field *field)
 {
+    const bool is_zstd = field->number == PACKET_ZSTD;
+    struct decompressor **decompressor = is_zstd ? &stream->zstd : &stream->zlib;
+
     if (stream->in_expanded)
         return false;
-    stream->expanded_whole = decompress_field(
-        field->number == PACKET_ZSTD ? COMPRESSION_ZSTD : COMPRESSION_ZLIB, field->bytes, &stream->expanded);
+    if (!*decompressor)
+        *decompressor = decompressor_new(is_zstd ? COMPRESSION_ZSTD : COMPRESSION_ZLIB);
+    stream->expanded_whole = decompressor_run_whole(*decompressor, field->bytes, &stream->expanded);
     stream->expanded_unread = buffer_bytes(&stream->expanded);
     stream->in_expanded = true;
     return true;
@@ -86,5 +89,7 @@ bool packet_stream_expand(struct packet_stream *stream, const struct wire_field 
 
 void packet_stream_free(struct packet_stream *stream)
 {
+    decompressor_free(stream->zlib);
+    decompressor_free(stream->zstd);
     buffer_free(&stream->expanded);
 }

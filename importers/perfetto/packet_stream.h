@@ -1,6 +1,7 @@
 /* Splits a Perfetto trace into its packets, and opens compressed ones. It needs nothing but an input. */
 #pragma once
 
+#include "importers/common/decompressor.h"
 #include "importers/common/input/input.h"
 #include "importers/common/wire.h"
 
@@ -25,6 +26,7 @@ struct packet_stream {
 
     struct bytes peeked, unread; /* of the input */
     uint64_t peeked_offset;
+    struct decompressor *zlib, *zstd; /* each NULL until it is needed */
     struct buffer expanded;
     struct bytes expanded_unread;
     bool in_expanded, expanded_whole, is_cut_off;

@@ -223,9 +223,36 @@ static void damaged_args_are_counted_for_each_event(void **state)
     trace_free(trace);
 }
 
+static void a_long_key_over_a_large_array_takes_bounded_memory(void **state)
+{
+    struct buffer file = {0};
+    const size_t packet = wire_begin_message(&file, 1);
+
+    (void)state;
+    encode(&file, "8:1");
+    const size_t event = wire_begin_message(&file, 11);
+
+    encode(&file, "9:3 4{10:'kept' 4:5}");
+    const size_t annotation = wire_begin_message(&file, 4);
+
+    encode(&file, "10:'%04000d'", 0);
+    for (int i = 0; i < 10000; i++)
+        encode(&file, "12{4:1}");
+    wire_end_message(&file, annotation);
+    wire_end_message(&file, event);
+    wire_end_message(&file, packet);
+    struct trace *trace = load_encoded(&file);
+
+    assert_in_range(string_count(&trace->args.keys), 8000, 9000);
+    assert_query(trace, "SELECT extract_arg(arg_set_id, 'debug.kept') FROM slice", "5");
+    assert_int_equal(stat_value(trace, "track_event_args_too_deep"), 1);
+    trace_free(trace);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_long_key_over_a_large_array_takes_bounded_memory),
         cmocka_unit_test(annotations_of_every_shape_become_args),
         cmocka_unit_test(a_terminator_is_not_part_of_a_string),
         cmocka_unit_test(the_same_bytes_follow_their_own_interned_data),

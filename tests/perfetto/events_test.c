@@ -22,6 +22,16 @@ static void slices_nest_in_time_order(void **state)
     trace_free(trace);
 }
 
+static void thread_time_that_did_not_move_was_not_sampled(void **state)
+{
+    struct trace *trace = load_notation(WORKER "packet{ts:10 seq:1 event{type:BEGIN on:1 17:5}}"
+                                               "packet{ts:20 seq:1 event{type:END on:1 17:5}}");
+
+    (void)state;
+    assert_query(trace, "SELECT thread_ts, thread_dur FROM slice", "5000|NULL");
+    trace_free(trace);
+}
+
 static void thread_time_comes_from_an_incremental_counter(void **state)
 {
     struct trace *trace = load_notation(
@@ -172,6 +182,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slices_nest_in_time_order),
+        cmocka_unit_test(thread_time_that_did_not_move_was_not_sampled),
         cmocka_unit_test(thread_time_comes_from_an_incremental_counter),
         cmocka_unit_test(counters_keep_their_values_units_and_args),
         cmocka_unit_test(steps_before_their_descriptor_are_not_taken_for_totals),

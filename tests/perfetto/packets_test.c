@@ -118,6 +118,24 @@ static void a_bomb_is_expanded_only_in_part(void **state)
     trace_free(trace);
 }
 
+static void many_small_bombs_count_as_one(void **state)
+{
+    struct buffer file = {0};
+
+    (void)state;
+    for (int i = 0; i < 8; i++) {
+        struct buffer inner = {0};
+
+        encode(&inner, "packet{36:'%05000000d'}" TICK(1), 0);
+        add_compressed(&file, PACKET_ZSTD, &inner, 0);
+    }
+    struct trace *trace = load_encoded(&file);
+
+    assert_int_equal(trace->slice.rows, 3);
+    assert_int_equal(stat_value(trace, "compressed_packet_damaged"), 5);
+    trace_free(trace);
+}
+
 static void a_cut_off_file_shows_its_whole_packets(void **state)
 {
     struct buffer file = {0};
@@ -275,6 +293,7 @@ int main(void)
         cmocka_unit_test(damaged_compression_loses_only_its_own_packet),
         cmocka_unit_test(a_cut_off_compressed_packet_gives_what_it_can),
         cmocka_unit_test(a_bomb_is_expanded_only_in_part),
+        cmocka_unit_test(many_small_bombs_count_as_one),
         cmocka_unit_test(a_cut_off_file_shows_its_whole_packets),
         cmocka_unit_test(damage_is_counted_with_its_place),
         cmocka_unit_test(text_that_starts_with_a_blank_line_is_not_protobuf),

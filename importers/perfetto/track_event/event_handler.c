@@ -154,6 +154,9 @@ uint32_t add_slice_event(struct track_events *module, struct placed_event *event
                                     : slices_complete(slices, &event->slice, 0);
     if (slice != ROW_NONE && event->utid != ROW_NONE) {
         measure(&table->thread_ts, &table->thread_dur, slice, kind, event->thread_ts);
+        /* A writer that samples thread time only now and then repeats its last reading. */
+        if (kind == EVENT_END && column_get(&table->thread_dur, slice) == 0)
+            column_set(&table->thread_dur, slice, CELL_NULL);
         measure(&table->thread_instruction_count, &table->thread_instruction_delta, slice, kind,
                 event->instructions);
     }

@@ -6,7 +6,7 @@ static const struct stat_info damaged = {"track_event_args_damaged", STAT_ERROR,
                                          "Events whose args are damaged keep only those that could be read"};
 static const struct stat_info too_deep = {
     "track_event_args_too_deep", STAT_ERROR, STAT_FOUND_ON_LOADING,
-    "Args nested more than 256 deep, or under keys of over 4,096 bytes, were skipped as damage"};
+    "Args nested more than 256 deep, or under keys that are too long, were skipped as damage"};
 static const struct stat_info unknown_iid = {
     "track_event_args_not_interned", STAT_DATA_LOSS, STAT_FOUND_ON_LOADING,
     "Events whose args refer to interned data that is not in the trace lack those names or values"};

@@ -1,7 +1,7 @@
 #include "importers/perfetto/track_event/args/schema.h"
 
+#include "importers/common/decompressor.h"
 #include "importers/common/unpack.h"
-#include "importers/perfetto/decompress.h"
 #include "importers/schema.pb-c.h"
 #include "importers/typed_fields.pb-c.h"
 
@@ -239,11 +239,15 @@ bool schema_add_packet(struct schema *schema, struct bytes encoded)
     const Pb__SchemaPacket *packet = unpack_message(&pb__schema_packet__descriptor, encoded, &loader.arena);
     bool whole = packet != NULL;
 
-    if (whole && packet->has_gzipped_set)
-        whole = decompress_field(COMPRESSION_ZLIB, bytes_of_binary(packet->gzipped_set), &inflated) &&
+    if (whole && packet->has_gzipped_set) {
+        struct decompressor *gzip = decompressor_new(COMPRESSION_ZLIB);
+
+        whole = decompressor_run_whole(gzip, bytes_of_binary(packet->gzipped_set), &inflated) &&
                 load_set(&loader, buffer_bytes(&inflated));
-    else if (whole)
+        decompressor_free(gzip);
+    } else if (whole) {
         whole = load_set(&loader, bytes_of_binary(packet->set));
+    }
     buffer_free(&inflated);
     vector_free(&loader.fields);
     arena_free(&loader.arena);

@@ -5,6 +5,9 @@
 enum {
     /* Each key repeats those around it, so long ones would multiply. */
     LONGEST_PATH = 4096,
+    /* An array makes a key for each element, at a cost of a byte or two in the file. */
+    LONG_KEY = 256,
+    MOST_LONG_KEY_BYTES = 32 << 20,
 };
 
 enum location_field {
@@ -71,33 +74,55 @@ bool writer_needs_time_order(struct arg_writer *writer)
     return writer->in_time_order;
 }
 
-static arg_key current_key(struct arg_writer *writer)
+static bool find_key(struct arg_writer *writer, arg_key *key)
 {
-    return arg_key_intern(writer->import->trace, buffer_bytes(&writer->path));
+    struct trace *trace = writer->import->trace;
+    const struct bytes path = buffer_bytes(&writer->path);
+
+    if (path.size > LONG_KEY && string_find(&trace->args.keys, path) == STRING_NONE) {
+        if (writer->long_key_bytes >= MOST_LONG_KEY_BYTES) {
+            writer->faults |= ARG_FAULT_TOO_DEEP;
+            return false;
+        }
+        writer->long_key_bytes += path.size;
+    }
+    *key = arg_key_intern(trace, path);
+    return true;
 }
 
 void write_null(struct arg_writer *writer)
 {
-    args_add_null(&writer->set, current_key(writer));
+    arg_key key;
+
+    if (find_key(writer, &key))
+        args_add_null(&writer->set, key);
 }
 
 void write_integer(struct arg_writer *writer, enum arg_kind kind, int64_t value)
 {
-    args_add_integer(&writer->set, current_key(writer), kind, value);
+    arg_key key;
+
+    if (find_key(writer, &key))
+        args_add_integer(&writer->set, key, kind, value);
 }
 
 void write_real(struct arg_writer *writer, double value)
 {
-    args_add_real(&writer->set, current_key(writer), value);
+    arg_key key;
+
+    if (find_key(writer, &key))
+        args_add_real(&writer->set, key, value);
 }
 
 void write_text(struct arg_writer *writer, struct bytes text)
 {
+    arg_key key;
+
     /* Some writers count a C string's terminator as part of it. */
     if (text.size && memchr(text.data, '\0', text.size) == text.data + text.size - 1)
         text.size--;
-    args_add_string(&writer->set, current_key(writer), ARG_STRING,
-                    string_intern(&writer->import->trace->strings, text));
+    if (find_key(writer, &key))
+        args_add_string(&writer->set, key, ARG_STRING, string_intern(&writer->import->trace->strings, text));
 }
 
 void write_base64(struct arg_writer *writer, struct bytes binary)

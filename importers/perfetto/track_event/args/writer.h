@@ -36,6 +36,7 @@ struct arg_writer {
     struct buffer path; /* the key of the value being written */
     struct buffer scratch;
     VECTOR(struct repeat) repeats;
+    size_t long_key_bytes; /* in all the different long keys so far */
 
     /* Of the event. */
     const struct sequence *sequence;
