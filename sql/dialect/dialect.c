@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "sql/dialect/state.h"
 
 enum {
@@ -129,6 +131,19 @@ static bool prepare_one(struct dialect *dialect, struct bytes sql, sqlite3_stmt 
     return succeeded;
 }
 
+static void suggest_module(const struct dialect *dialect, struct error *err)
+{
+    const struct bytes message = bytes_of_text(err->message);
+    const bool is_missing =
+        bytes_start_with(message, BYTES_LITERAL("no such ")) && !strstr(err->message, "column: ");
+    const char *module =
+        is_missing ? modules_find_definer(dialect, bytes_of_text(strrchr(err->message, ' ') + 1)) : NULL;
+
+    if (module)
+        snprintf(err->message + message.size, sizeof err->message - message.size,
+                 "; it needs INCLUDE PERFETTO MODULE %s", module);
+}
+
 /* Measuring all that is left before each statement would take a long script quadratic time. */
 static struct bytes take_statement(const char **sql)
 {
@@ -157,6 +172,7 @@ bool dialect_prepare(struct dialect *dialect, const char **sql, sqlite3_stmt **s
         if (first.kind == TOKEN_END || prepare_one(dialect, text, statement, &problem))
             continue;
         *err = problem;
+        suggest_module(dialect, err);
         err->offset = (const char *)text.data - *sql +
                       (problem.offset < 0 ? (int64_t)first.before.size : problem.offset);
         return false;

@@ -121,6 +121,32 @@ static bool include(struct dialect *dialect, struct module *module, struct error
     return succeeded;
 }
 
+static bool defines(const char *sql, struct bytes name)
+{
+    bool found = false;
+
+    for (struct bytes rest = bytes_of_text(sql); rest.size && !found;) {
+        struct definition definition;
+        struct error ignored;
+
+        definition_parse(statement_take(&rest), &definition, &ignored);
+        found = definition.kind && names_equal(definition.name, name);
+        definition_free(&definition);
+    }
+    return found;
+}
+
+const char *modules_find_definer(const struct dialect *dialect, struct bytes name)
+{
+    for (size_t i = 0; i < dialect->modules.count; i++) {
+        const struct module *module = &dialect->modules.items[i];
+
+        if (module->sql && module->progress == MODULE_UNUSED && defines(module->sql, name))
+            return module->name;
+    }
+    return NULL;
+}
+
 static bool fail_for_unknown(const struct dialect *dialect, struct bytes name, struct error *err)
 {
     struct buffer known = {0};

@@ -29,7 +29,7 @@ static bool begin_call(struct sql_routine *routine, sqlite3_stmt **query, struct
         return fail_with(err, ERROR_SQL, "calls of %s are nested more than %d deep", routine->defined->name,
                          DIALECT_MAX_DEPTH);
     if (database_is_cancelled(dialect->database))
-        return database_fail(dialect->database, err);
+        return fail_with(err, ERROR_CANCELLED, "cancelled");
     if (routine->idle.count)
         *query = routine->idle.items[--routine->idle.count];
     else if (!dialect_prepare_body(dialect, &routine->defined->definition, query, err))

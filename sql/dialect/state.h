@@ -82,5 +82,7 @@ int64_t macros_find_call(struct bytes sql);
 bool macros_expand(struct dialect *dialect, struct bytes sql, struct buffer *expanded, struct error *err);
 
 void modules_add_ours(struct dialect *dialect);
+/* The name of one of our modules that defines `name` and is not included yet, or NULL. */
+const char *modules_find_definer(const struct dialect *dialect, struct bytes name);
 /* `name` may end in "*". */
 bool modules_include(struct dialect *dialect, struct bytes name, struct error *err);

@@ -133,7 +133,9 @@ static bool is_trigger(struct bytes sql)
 {
     if (!token_accept(&sql, "CREATE"))
         return false;
-    return token_is(token_take(&sql), "TRIGGER") || token_is(token_take(&sql), "TRIGGER");
+    if (token_is_one_of(token_peek(sql), "TEMP TEMPORARY "))
+        token_take(&sql);
+    return token_accept(&sql, "TRIGGER");
 }
 
 struct bytes statement_take(struct bytes *sql)

@@ -115,13 +115,9 @@ static int disconnect_table(sqlite3_vtab *base)
 
 static bool is_in_our_order(const struct join_table *table, const sqlite3_index_info *info)
 {
-    const int order[] = {PARTITION, TS};
-    const int skipped = !table->partition;
-
-    if (info->nOrderBy + skipped > (int)COUNT_OF(order))
-        return false;
     for (int i = 0; i < info->nOrderBy; i++)
-        if (info->aOrderBy[i].desc || info->aOrderBy[i].iColumn != order[i + skipped])
+        if (info->aOrderBy[i].desc ||
+            info->aOrderBy[i].iColumn != (table->partition && i == 0 ? PARTITION : TS))
             return false;
     return true;
 }

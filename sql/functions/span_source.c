@@ -102,8 +102,9 @@ static void write_query(struct span_reader *reader, struct span_request request,
     sql_add_identifier(sql, bytes_of_text(table->name));
     buffer_add_text(sql, " AS span WHERE ts IS NOT NULL");
     if (table->partition)
-        buffer_printf(sql, " AND %s %s ORDER BY 3, 1", buffer_text(&partition),
-                      request.partition ? "= ?" : "IS NOT NULL");
+        buffer_printf(sql, " AND %s %s ORDER BY 3%s, 1", buffer_text(&partition),
+                      request.partition ? "= ?" : "IS NOT NULL",
+                      table->partition_type == SQL_INTEGER ? "" : " COLLATE BINARY");
     else
         buffer_add_text(sql, " ORDER BY 1");
     buffer_free(&partition);

@@ -33,6 +33,7 @@ struct field {
     _Atomic(struct field_profile *) profile;
     _Atomic(struct row_index *) index;
     atomic_int order;                /* an enum field_order */
+    atomic_uint range_scans;         /* made without knowing the order */
     atomic_uint_least64_t scan_work; /* rows looked at for want of an index */
 };
 

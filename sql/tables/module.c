@@ -128,7 +128,7 @@ static int load_totals(struct model_cursor *cursor)
 static void adopt_plan(struct model_cursor *cursor, int number, const char *text)
 {
     const struct model_table *table = (const struct model_table *)cursor->base.pVtab;
-    const struct plan *plan = (const struct plan *)string_get(&table->plans, (string_id)number).data;
+    const struct plan *plan = (const struct plan *)table->plans.texts.items[number - 1].data;
 
     search_free(&cursor->search);
     search_init(&cursor->search, table->database, table->table, plan);

@@ -79,7 +79,7 @@ static bool raise_bar(struct filter *bar, const struct sort_key *key, uint32_t r
 static void sort_head(struct ordering *ordering, struct scan *scan, size_t size)
 {
     struct row_vector *head = &ordering->sorted;
-    struct filter bar;
+    struct filter *bar = &ordering->bar;
     bool has_bar = false;
     bool more = true;
 
@@ -93,9 +93,9 @@ static void sort_head(struct ordering *ordering, struct scan *scan, size_t size)
             continue;
         head->count = size;
         ordering->is_complete = false;
-        if (raise_bar(&bar, &ordering->keys[0], head->items[size - 1]) && !has_bar) {
+        if (raise_bar(bar, &ordering->keys[0], head->items[size - 1]) && !has_bar) {
             scan->filters[scan->filter_count++] = scan->filters[0];
-            scan->filters[0] = &bar;
+            scan->filters[0] = bar;
             has_bar = true;
         }
     }

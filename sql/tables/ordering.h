@@ -12,7 +12,8 @@ struct ordering {
     const struct plan *plan;
     struct row_vector sorted; /* the first rows in order; all of them if `is_complete` */
     bool is_complete;
-    size_t given; /* how many of them */
+    struct filter bar; /* stops rows that can no longer be among the first */
+    size_t given;      /* how many of `sorted` */
 };
 
 /* False if there is nothing to sort: then `scan`, which may have been turned backwards, is in order itself.

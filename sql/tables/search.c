@@ -90,15 +90,15 @@ static struct filter *key_filter(struct search *search)
     return filter_is_equality(key) || key->test == TEST_SET ? key : NULL;
 }
 
-/* Learning that a column is sorted takes longer than one scan that skips blocks by their ranges. */
-static bool can_bisect(struct search *search, const struct filter *filter)
+/* Learning that a column is sorted takes longer than a few scans that skip blocks by their ranges. */
+static bool can_bisect(struct search *search, struct field *field)
 {
-    const bool is_lone_scan = search->starts == 1 && !key_filter(search) && !filter->field->order;
+    if (field->kind == COLUMN_ROW || field->order)
+        return field_is_sorted(field);
+    const bool is_worthwhile =
+        (field->is_start_time && key_filter(search)) || ++field->range_scans > SCANS_BEFORE_INDEX;
 
-    if (filter->field->kind == COLUMN_ROW)
-        return true;
-    return !is_lone_scan && (filter->field->is_start_time || search->starts > 1) &&
-           field_is_sorted(filter->field);
+    return is_worthwhile && field_is_sorted(field);
 }
 
 /* The rows that filters on sorted columns leave. Sets a bit in `*settled` for each that needs no more
@@ -112,7 +112,7 @@ static struct row_range narrow_rows(struct search *search, uint32_t *settled)
 
         if (filter->low > filter->high)
             return (struct row_range){0, 0};
-        if (!can_bisect(search, filter))
+        if (!can_bisect(search, filter->field))
             continue;
         range = rows_between(filter->field, range, filter->low, filter->high);
         *settled |= (uint32_t)(filter->test == TEST_NONE) << i;
@@ -218,7 +218,7 @@ static bool find_candidates(struct search *search, uint32_t *settled, struct row
 
     if (is_set && key->set->cells.count > search->table->rows / ROWS_PER_LISTED_VALUE && key->set->members)
         key = NULL;
-    if (key && is_set && can_bisect(search, key)) {
+    if (key && is_set && can_bisect(search, key->field)) {
         *list = rows_of_set(search, key, NULL);
         *settled |= key_bit;
         return true;
@@ -245,7 +245,6 @@ void search_start(struct search *search, sqlite3_value **values)
     struct row_list list;
 
     account_for_scan(search);
-    search->starts++;
     for (size_t i = 0; i < search->plan->condition_count; i++)
         update_filter(search, i, values[i]);
     const struct row_range range = narrow_rows(search, &settled);

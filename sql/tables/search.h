@@ -16,8 +16,7 @@ struct search {
     struct filter filters[PLAN_MAX_CONDITIONS];
     struct scan scan;
 
-    uint64_t starts; /* how many times it has been started */
-    uint64_t work;   /* rows that those looked at */
+    uint64_t work; /* rows looked at in all its runs */
     bool scans_for_key;
     enum {
         SUBSET_UNTRIED,

@@ -1,4 +1,4 @@
-/* Applies filters to rows. The loops have no branch that depends on a cell, as those would be guessed wrong.
+/* Applies filters to rows. The loops avoid branches that depend on a cell, as those would be guessed wrong.
  */
 #include "sql/tables/filter.h"
 #include "sql/tables/text_test.h"
@@ -26,12 +26,12 @@ static inline bool cell_passes(const struct filter *filter, enum filter_test tes
     case TEST_NONE:
         return in_range(filter, cell);
     case TEST_EXCEPT:
-        return in_range(filter, cell) & (cell != filter->except);
+        return (cell != filter->except) & (int)in_range(filter, cell);
     case TEST_SET:
         return in_range(filter, cell) && set_holds(filter, cell);
     case TEST_REAL:
-        return cell != CELL_NULL &&
-               (cell_to_real(cell) >= filter->real.low) & (cell_to_real(cell) <= filter->real.high);
+        return cell != CELL_NULL && cell_to_real(cell) >= filter->real.low &&
+               cell_to_real(cell) <= filter->real.high;
     default:
         return cell != CELL_NULL && text_test_passes(filter->text, cell_to_string(cell));
     }

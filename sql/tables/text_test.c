@@ -4,13 +4,12 @@
 
 /* Clearing this many outcomes costs about as much as one match. */
 enum {
-    OUTCOMES_PER_ROW = 256
+    OUTCOMES_PER_MATCH = 256
 };
 
 struct text_test *text_test_new(const struct field *field, int op, struct bytes operand)
 {
     struct text_test *test = memory_zeroed(1, sizeof *test);
-    const size_t strings = (size_t)string_count(field->strings) + 1;
     struct error ignored;
 
     test->strings = field->strings;
@@ -19,8 +18,6 @@ struct text_test *text_test_new(const struct field *field, int op, struct bytes 
     test->operand_size = operand.size;
     if (op == SQLITE_INDEX_CONSTRAINT_REGEXP)
         test->regex = regex_new(operand, "", &ignored);
-    if (strings / OUTCOMES_PER_ROW < field->rows)
-        test->outcomes = memory_zeroed(strings, sizeof *test->outcomes);
     return test;
 }
 
@@ -57,7 +54,10 @@ static bool matches(const struct text_test *test, struct bytes text)
 bool text_test_try(struct text_test *test, string_id id)
 {
     const bool passes = matches(test, string_get(test->strings, id));
+    const size_t strings = (size_t)string_count(test->strings) + 1;
 
+    if (!test->outcomes && ++test->tries * OUTCOMES_PER_MATCH > strings)
+        test->outcomes = memory_zeroed(strings, sizeof *test->outcomes);
     if (test->outcomes)
         test->outcomes[id] = passes ? TEXT_PASSES : TEXT_FAILS;
     return passes;

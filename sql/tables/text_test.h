@@ -15,7 +15,8 @@ struct text_test {
     char *operand;
     size_t operand_size;
     struct regex *regex;
-    uint8_t *outcomes; /* by string id; NULL where the table is too small to be worth it */
+    size_t tries;
+    uint8_t *outcomes; /* by string id; NULL until there have been enough tries to be worth it */
 };
 
 /* `op` is LIKE, GLOB, REGEXP, <, <=, > or >=. */

@@ -36,6 +36,6 @@ bool totals_can_group_by(const struct sql_table *table, uint64_t fields);
 /* Replaces the groups with those of all that `scan` gives. */
 void totals_compute(struct totals *totals, const struct sql_table *table, const struct plan *plan,
                     struct scan *scan);
-void totals_result(const struct totals *totals, const struct sql_table *table, size_t group,
+void totals_result(const struct totals *totals, const struct sql_table *table, size_t number,
                    enum total_column column, sqlite3_context *context);
 void totals_free(struct totals *totals);

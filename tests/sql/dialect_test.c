@@ -25,6 +25,9 @@ static void errors_have_their_place(void **state)
     assert_answer(*state, "CREATE PERFETTO THING",
                   "error at 16: expected TABLE, VIEW, FUNCTION, MACRO or INDEX, not \"THING\"");
     assert_answer(*state, "CREATE PERFETTO VIEW v", "error at 22: expected AS at the end of the statement");
+    assert_answer(
+        *state, "SELECT * FROM thread_slice",
+        "error at 14: no such table: thread_slice; it needs INCLUDE PERFETTO MODULE slices.with_context");
     assert_answer(*state, "SELECT 1, cast_int!(nme)", "error at 10: no such column: nme");
 }
 

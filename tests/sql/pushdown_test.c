@@ -1,94 +1,6 @@
 /* Whatever a table takes over from SQLite must give what an ordinary copy of the table gives. In the queries
  * here, "@" is nothing the first time and "plain_" the second. */
-#include <pthread.h>
-
-#include "sql/tables/index.h"
-#include "tests/sql/answers.h"
-
-enum {
-    SLICES = 3 * BLOCK_ROWS + 100,
-    COUNTERS = BLOCK_ROWS + 300,
-    TRACKS = 40,
-    MANY_ROWS = 70000
-};
-
-static const char *const names[] = {"draw", "Draw", "draw frame", "GC",   "",    "5",
-                                    "05",   "5.0",  "é",          "zoom", "a%b", NULL};
-
-static int64_t sometimes_null(uint64_t *seed, unsigned one_in, int64_t cell)
-{
-    return random_below(seed, one_in) ? cell : CELL_NULL;
-}
-
-/* Blocks differ in kind: constant, all NULL, narrow, and as wide as a cell can be. */
-static int64_t wild_cell(uint64_t *seed, uint32_t row)
-{
-    static const int64_t extremes[] = {INT64_MAX,        INT64_MIN + 1,         0, -1, 20,
-                                       INT64_C(1) << 53, (INT64_C(1) << 53) + 1};
-
-    switch (row / BLOCK_ROWS % 4) {
-    case 0:
-        return 20;
-    case 1:
-        return CELL_NULL;
-    case 2:
-        return sometimes_null(seed, 5, PICK(seed, extremes));
-    default:
-        return (int64_t)random_below(seed, 7) - 3;
-    }
-}
-
-static void add_slices(struct trace *trace, uint64_t *seed, uint32_t count)
-{
-    struct slice_table *slices = &trace->slice;
-
-    for (int64_t ts = -5; slices->rows < count; ts += (int64_t)random_below(seed, 3)) {
-        const uint32_t row = row_add(&slices->rows);
-
-        column_set(&slices->ts, row, ts);
-        column_set(&slices->dur, row, (int64_t)random_below(seed, random_below(seed, 50) ? 30 : 3000) - 1);
-        column_set(&slices->track_id, row, (int64_t)random_below(seed, 1 + random_below(seed, TRACKS)));
-        column_set(&slices->depth, row, (int64_t)random_below(seed, 1 + random_below(seed, 8)));
-        column_set(&slices->parent_id, row,
-                   row ? sometimes_null(seed, 3, row - 1 - (int64_t)random_below(seed, MIN_OF(row, 40)))
-                       : CELL_NULL);
-        column_set(&slices->thread_ts, row, wild_cell(seed, row));
-        column_set(&slices->thread_dur, row,
-                   sometimes_null(seed, 9, (int64_t)random_below(seed, 500) * 1000003));
-        column_set_string(&slices->name, row, string_intern_text(&trace->strings, PICK(seed, names)));
-    }
-}
-
-static int set_up(void **state)
-{
-    static const double reals[] = {
-        0, 5, 20, 20.5, -1, -2.5, 1e300, -1e300, 0x1p53, 0.1, __builtin_inf(), __builtin_nan("")};
-    struct trace *trace = trace_new();
-    uint64_t seed = 1;
-
-    add_slices(trace, &seed, SLICES);
-    while (trace->counter.rows < COUNTERS) {
-        const uint32_t row = row_add(&trace->counter.rows);
-
-        column_set(&trace->counter.ts, row, row * 2 + (int64_t)random_below(&seed, 9)); /* nearly sorted */
-        column_set(&trace->counter.track_id, row, (int64_t)random_below(&seed, TRACKS));
-        column_set(&trace->counter.value, row, cell_of_real(PICK(&seed, reals)));
-    }
-    while (trace->track.rows < TRACKS) {
-        const uint32_t row = row_add(&trace->track.rows);
-
-        column_set_string(&trace->track.name, row, string_intern_text(&trace->strings, PICK(&seed, names)));
-        column_set(&trace->track.parent_id, row, sometimes_null(&seed, 4, (int64_t)random_below(&seed, 8)));
-    }
-    *state = open_with_trace(trace);
-    assert_answer(
-        *state,
-        "CREATE TABLE plain_slice AS SELECT * FROM slice; CREATE TABLE plain_counter AS SELECT * FROM counter;"
-        "CREATE TABLE plain_track AS SELECT * FROM track; CREATE TABLE mixed(number INT, text TEXT, any);"
-        "INSERT INTO mixed VALUES (5, '5', 5), (20, '20', '20'), ('abc', 'draw', 20.5), (NULL, NULL, x'41')",
-        "");
-    return 0;
-}
+#include "tests/sql/random_tables.h"
 
 static void assert_as_plain(struct database *database, const char *pattern)
 {
@@ -415,15 +327,6 @@ static void work_is_taken_over(void **state)
     free(plan);
 }
 
-static struct database *open_large(void)
-{
-    struct trace *trace = trace_new();
-    uint64_t seed = 5;
-
-    add_slices(trace, &seed, MANY_ROWS);
-    return open_with_trace(trace);
-}
-
 /* It goes through each size of head, and then sorts it all. */
 static void long_orders_are_complete(void **state)
 {
@@ -435,103 +338,15 @@ static void long_orders_are_complete(void **state)
     close_with_trace(&database);
 }
 
-static void index_lists_rows_by_key(void **state)
-{
-    const struct slice_table *slices = &database_trace(*state)->slice;
-    const struct column *columns[] = {&slices->track_id, &slices->thread_dur, &slices->thread_ts};
-
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        const struct row_index *index = database_index(*state, columns[i]);
-
-        for (uint32_t row = 0; row < slices->rows; row++) {
-            const int64_t key = column_get(columns[i], row);
-            const struct row_list list = row_index_find(index, key);
-
-            if (key == CELL_NULL) {
-                assert_int_equal(list.count, 0);
-                continue;
-            }
-            assert_int_equal(list.rows[row_list_count_below(list, row)], row);
-            assert_true(column_get(columns[i], list.rows[0]) == key &&
-                        column_get(columns[i], list.rows[list.count - 1]) == key);
-        }
-        assert_int_equal(row_index_find(index, 12345).count, 0);
-    }
-}
-
-static void *count_children(void *database)
-{
-    return answer_of(
-        database, "SELECT count(*) FROM slice p CROSS JOIN slice c ON c.parent_id = p.id WHERE p.depth = 5");
-}
-
-static void siblings_share_indexes_between_threads(void **state)
-{
-    void *first = open_large();
-    struct error err;
-    struct database *second = database_open_sibling(first, &err);
-    const struct column *parents = &database_trace(first)->slice.parent_id;
-    pthread_t thread;
-    void *theirs;
-
-    (void)state;
-    assert_int_equal(pthread_create(&thread, NULL, count_children, second), 0);
-    char *ours = count_children(first);
-    pthread_join(thread, &theirs);
-    assert_string_equal(ours, theirs);
-    assert_ptr_equal(database_index(first, parents), database_index(second, parents));
-    free(ours);
-    free(theirs);
-    database_close(second);
-    close_with_trace(&first);
-}
-
-static void cancel_now(sqlite3_context *context, int count, sqlite3_value **arguments)
-{
-    (void)count, (void)arguments;
-    database_cancel(sqlite3_user_data(context));
-    sqlite3_result_int(context, 1);
-}
-
-static void cancelling_stops_every_kind_of_work(void **state)
-{
-    static const char *const queries[] = {
-        "SELECT count(*) FROM slice WHERE dur = (SELECT cancel())",
-        "SELECT id FROM slice WHERE dur > (SELECT cancel()) ORDER BY name",
-        "SELECT count(*) FROM slice WHERE thread_dur IN (SELECT cancel())",
-        "SELECT * FROM descendant_slice((SELECT cancel()))",
-        "WITH RECURSIVE n(i) AS (SELECT cancel() UNION ALL SELECT i FROM n) SELECT count(*) FROM n",
-    };
-    void *database = open_large();
-
-    (void)state;
-    sqlite3_create_function(database_handle(database), "cancel", 0, SQLITE_UTF8, database, cancel_now, NULL,
-                            NULL);
-    for (size_t i = 0; i < COUNT_OF(queries); i++) {
-        assert_answer(database, queries[i], "error: cancelled");
-        assert_null(database_index(database, &database_trace(database)->slice.thread_dur));
-        database_resume(database);
-    }
-    assert_same_answer(database, "SELECT count(*) FROM descendant_slice(100) WHERE parent_id = 100",
-                       "SELECT count(*) FROM slice WHERE +parent_id = 100");
-    close_with_trace(&database);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(filters_give_the_same_rows),
-        cmocka_unit_test(orders_and_groups_give_the_same_rows),
-        cmocka_unit_test(joins_give_the_same_rows),
-        cmocka_unit_test(awkward_queries_give_the_same_rows),
-        cmocka_unit_test(totals_give_the_same_rows),
-        cmocka_unit_test(sums_that_overflow_fail),
-        cmocka_unit_test(work_is_taken_over),
-        cmocka_unit_test(long_orders_are_complete),
-        cmocka_unit_test(index_lists_rows_by_key),
-        cmocka_unit_test(siblings_share_indexes_between_threads),
-        cmocka_unit_test(cancelling_stops_every_kind_of_work),
+        cmocka_unit_test(filters_give_the_same_rows), cmocka_unit_test(orders_and_groups_give_the_same_rows),
+        cmocka_unit_test(joins_give_the_same_rows),   cmocka_unit_test(awkward_queries_give_the_same_rows),
+        cmocka_unit_test(totals_give_the_same_rows),  cmocka_unit_test(sums_that_overflow_fail),
+        cmocka_unit_test(work_is_taken_over),         cmocka_unit_test(long_orders_are_complete),
+
     };
 
-    return cmocka_run_group_tests(tests, set_up, close_with_trace);
+    return cmocka_run_group_tests(tests, set_up_random_tables, close_with_trace);
 }

@@ -77,6 +77,9 @@ static void check_against_plain(struct database *database, const struct layout *
             "SELECT * FROM alone ORDER BY 2, 3, 4, 1");
         assert_same_answer(database, "SELECT p, ts FROM joined WHERE p = 0 OR p = 2 ORDER BY p, ts",
                            "SELECT p, ts FROM joined WHERE +p IN (0, 2) ORDER BY +p, +ts");
+        assert_same_answer(database,
+                           "SELECT count(*) FROM joined WHERE p = 0 AND x OR p = 0 AND y OR p = 1 AND dur",
+                           "SELECT count(*) FROM joined WHERE +p = 0 OR +p = 1 AND dur");
     }
     assert_answer(database, "DROP TABLE j; DROP VIEW l; DROP VIEW r; DROP VIEW joined; DROP VIEW alone", "");
     free(create);
@@ -100,6 +103,12 @@ static void text_partitions_and_instants_work(void **state)
         "CREATE VIEW mark(who, ts, note) AS VALUES ('a', 7, 'hit'), ('b', 10, 'late');"
         "CREATE VIRTUAL TABLE j USING SPAN_LEFT_JOIN(work PARTITIONED who, mark PARTITIONED who); SELECT * FROM j",
         "5|2|a|write|NULL\n7|0|a|write|hit\n7|8|a|write|NULL\n0|10|b|read|NULL");
+    assert_answer(
+        *state,
+        "CREATE TABLE named(ts, dur, who COLLATE NOCASE); INSERT INTO named VALUES (0, 9, 'a'), (0, 9, 'B');"
+        "CREATE VIEW once AS SELECT 1 ts; CREATE VIRTUAL TABLE k USING SPAN_JOIN(named PARTITIONED who, once);"
+        "SELECT who FROM k",
+        "B\na");
 }
 
 static void wrong_joins_are_explained(void **state)

@@ -102,7 +102,7 @@ void aligned_table_add(struct aligned_table *table, const struct sql_value *row)
         }
         add_cell(table, i, spell(table, row[i]));
     }
-    if (table->is_measured || table->cells.count / table->count > ROWS_TO_MEASURE)
+    if (table->is_measured || table->cells.count > ROWS_TO_MEASURE * table->count)
         write_pending(table);
 }
 
