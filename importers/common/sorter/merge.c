@@ -63,6 +63,8 @@ __attribute__((always_inline)) static inline bool drop_record(struct merge *merg
 
     if (after < run->first->records + run->first->size) {
         run->next = record_at(after, run->next.ts);
+        /* Hundreds of runs are more than the processor follows by itself. */
+        __builtin_prefetch((const void *)((uintptr_t)after + 2 * CACHE_LINE_SIZE));
     } else if (!next_chunk(merge, run)) {
         contest_remove(&merge->contest, run);
         return false;
