@@ -17,8 +17,18 @@ static int new_pty(void **state)
     return 0;
 }
 
+/* Only a program that ends by itself is checked for leaks. Ctrl-C cancels, then warns, then quits. */
+static void quit_any_running(struct pty *pty)
+{
+    if (pty->program > 0) {
+        pty_type(pty, "\003\003\003");
+        assert_int_equal(pty_status(pty), 0);
+    }
+}
+
 static int free_pty(void **state)
 {
+    quit_any_running(*state);
     pty_end(*state);
     free(*state);
     return 0;
@@ -26,6 +36,7 @@ static int free_pty(void **state)
 
 static const char *start(struct pty *pty, const char *line)
 {
+    quit_any_running(pty);
     pty_start(pty, line, 120, 40);
     return pty_frame(pty);
 }
@@ -131,6 +142,7 @@ static void an_unknown_terminal_works_and_a_dumb_one_is_refused(void **state)
 {
     assert_contains(start(*state, "TERM=no-such-terminal " VIEWER), "\033[38;5;");
     assert_keys_show(*state, "\033[B\033OB", "CPU 1");
+    quit_any_running(*state);
     pty_start(*state, "TERM=dumb " VIEWER, 80, 24);
     pty_expect(*state, "cannot move its cursor");
     assert_int_equal(WEXITSTATUS(pty_status(*state)), 1);

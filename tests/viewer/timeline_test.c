@@ -33,6 +33,9 @@ static void the_example_is_searched_and_its_slice_shown(void **state)
     screen_keys(screen, "<Enter>");
     assert_screen_contains(screen, "Slice: load state");
     assert_screen_contains(screen, "┃load state");
+    /* Not the kernel thread called writeback, which never ran. */
+    screen_keys(screen, "/write<Enter>");
+    assert_screen_contains(screen, "Slice: write+fsync");
 }
 
 static void zooming_keeps_the_cursor_in_its_place(void **state)

@@ -127,21 +127,25 @@ static bool await_matches(struct timeline *timeline)
     return match_count(search) > 0;
 }
 
-/* What is called exactly so goes before what only holds the text. */
+/* What is called exactly so goes before what only holds the text, and anything before a row that is empty. */
 static int64_t best_match(const struct timeline *timeline)
 {
     const struct search *search = &timeline->search;
     const struct rows *found = query_rows(search->by_name);
+    const int64_t node_count = (int64_t)search->nodes.count;
+    int64_t first_active = node_count;
 
-    for (size_t i = 0; i < search->nodes.count; i++) {
+    for (int64_t i = 0; i < node_count; i++) {
         const struct node *node = tree_node(&timeline->tree, search->nodes.items[i]);
 
         if (strcasecmp(node->name, search->text) == 0 || strcmp(node->number, search->text) == 0)
-            return (int64_t)i;
+            return i;
+        if (node->busy > 0 || node->levels > 0)
+            first_active = MIN_OF(first_active, i);
     }
-    return rows_is_null(found, 0, FOUND_EXACT)
-               ? 0
-               : (int64_t)search->nodes.count + rows_integer(found, 0, FOUND_EXACT);
+    if (!rows_is_null(found, 0, FOUND_EXACT))
+        return node_count + rows_integer(found, 0, FOUND_EXACT);
+    return first_active % match_count(search);
 }
 
 void finder_next(void *state, int direction)
