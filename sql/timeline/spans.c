@@ -31,6 +31,15 @@ static enum span_class class_at(const struct spans *spans, uint32_t place)
     return source->state ? span_class_of(source, column_get(source->state, spans->rows[place])) : SPAN_BUSY;
 }
 
+/* A lane's rows lie far apart in their table. Reading them all before deciding anything lets the waits for
+ * memory overlap. */
+static void gather(const struct spans *spans, const struct column *column, uint32_t from, uint32_t to,
+                   int64_t *cells)
+{
+    for (uint32_t place = from; place < to; place++)
+        *cells++ = column_get(column, spans->rows[place]);
+}
+
 static size_t chunk_from(uint32_t place)
 {
     return ((size_t)place + CHUNK - 1) / CHUNK;
@@ -50,15 +59,14 @@ static uint32_t first_from(const struct spans *spans, uint32_t from, uint32_t to
             to = (uint32_t)(middle * CHUNK);
         }
     }
-    while (from < to) {
-        const uint32_t middle = from + (to - from) / 2;
 
-        if (start_at(spans, middle) < ts)
-            from = middle + 1;
-        else
-            to = middle;
-    }
-    return from;
+    int64_t starts[CHUNK];
+    uint32_t first = from;
+
+    gather(spans, spans->source.ts, from, to, starts);
+    for (uint32_t i = 0; i < to - from; i++)
+        first += starts[i] < ts;
+    return first;
 }
 
 static void offer(struct tally *tally, uint32_t place, int64_t rank)
@@ -70,19 +78,26 @@ static void offer(struct tally *tally, uint32_t place, int64_t rank)
     }
 }
 
-/* For places that lie wholly inside the cell. Without `adds_time`, it only looks for the best. */
+/* For up to two chunks of places that lie wholly inside the cell. Without `adds_time`, it only looks for the
+ * best. */
 static void scan_whole(struct tally *tally, uint32_t from, uint32_t to, bool adds_time)
 {
     const struct spans *spans = tally->spans;
+    const struct span_source *source = &spans->source;
+    int64_t amounts[2 * CHUNK];
+    int64_t states[2 * CHUNK] = {0};
 
+    gather(spans, source->dur ? source->dur : source->value, from, to, amounts);
+    if (source->state)
+        gather(spans, source->state, from, to, states);
     for (uint32_t place = from; place < to; place++) {
-        if (!spans->source.dur) {
-            offer(tally, place, sample_rank(column_get(spans->source.value, spans->rows[place])));
+        if (!source->dur) {
+            offer(tally, place, sample_rank(amounts[place - from]));
             continue;
         }
 
-        const int64_t dur = duration_at(spans, place);
-        const enum span_class class = class_at(spans, place);
+        const int64_t dur = span_duration(source, spans->rows[place], amounts[place - from]);
+        const enum span_class class = span_class_of(source, states[place - from]);
 
         tally->time[class] += adds_time ? (uint64_t)dur : 0;
         offer(tally, place, span_rank(class, dur));
