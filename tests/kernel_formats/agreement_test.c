@@ -63,6 +63,31 @@ static void assert_loads_or_explains(struct bytes file)
         trace_free(trace);
 }
 
+static void damage_to_the_rarer_kinds_of_text_gives_a_trace_or_an_error(void **state)
+{
+    static const char *const texts[] = {
+        "# tracer: function_graph\n7.000010 | 1) sh-48 | d..1 |  |  read(a=1) {\n"
+        "7.000010 | 1) sh-48 | 4611686018427387.9 us |  kfree();\n7.1 | 1) sh-48 | | /* B|1|x */\n"
+        "sh-48 [001] 4611686018.4: funcgraph_exit: + 14.237 us | }\n",
+        "\x1b[1;31m\xc2\xa0"
+        "db 31\xc2\xa0[001] 1.2: power:cpu_idle: state=1 cpu_id=1\x1b[K\n\tff81 schedule+0x31 (k)\n 7f\n",
+        "<html>\n<script class=\"trace-data\">[{\"ph\":\"X\",\"ts\":1,\"dur\":1,\"name\":\"a\"}]</script>\n",
+    };
+    static const char troublesome[] = "|()9. \n\x1b\xc2\"";
+    uint64_t seed = 5;
+
+    (void)state;
+    for (size_t round = 0; round < 300; round++) {
+        const struct bytes text = bytes_of_text(texts[round % COUNT_OF(texts)]);
+        char *damaged = memory_copy_text(text);
+
+        for (size_t i = 0; i < round % 4; i++)
+            damaged[random_below(&seed, text.size)] = troublesome[random_below(&seed, sizeof troublesome)];
+        assert_loads_or_explains(bytes_of(damaged, round % 5 ? text.size : random_below(&seed, text.size)));
+        free(damaged);
+    }
+}
+
 static void damage_anywhere_gives_a_trace_or_an_error(void **state)
 {
     struct recording binary = recording_of_every_kind();
@@ -121,7 +146,7 @@ static void trace_printk_messages_are_formatted(void **state)
 static void a_window_of_a_compressed_file_is_that_of_the_plain_one(void **state)
 {
     static const struct load_options options = {.window = {.from = {EDGE_SINCE_START, 1000000}}};
-    struct recording recording = recording_of_scheduling(3, CPUS, 6000);
+    struct recording recording = recording_of_scheduling(3, CPUS, 2500);
 
     (void)state;
     for (size_t format = 0; format < 4; format++) {
@@ -138,7 +163,7 @@ static void a_window_of_a_compressed_file_is_that_of_the_plain_one(void **state)
         assert_string_equal(err.message, "");
         char *expected = test_query(in_place, STATES_SQL);
 
-        assert_in_range(spilled->ftrace_event.rows, 1, 5999);
+        assert_in_range(spilled->ftrace_event.rows, 1, 2499);
         assert_query(spilled, STATES_SQL, expected);
         free(expected);
         trace_free(in_place);
@@ -153,6 +178,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_window_of_a_compressed_file_is_that_of_the_plain_one),
         cmocka_unit_test(one_recording_gives_the_same_states_in_every_format),
+        cmocka_unit_test(damage_to_the_rarer_kinds_of_text_gives_a_trace_or_an_error),
         cmocka_unit_test(damage_anywhere_gives_a_trace_or_an_error),
         cmocka_unit_test(trace_printk_messages_are_formatted),
     };

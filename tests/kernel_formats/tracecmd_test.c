@@ -239,7 +239,8 @@ static void an_event_in_two_buffers_is_shown_once(void **state)
     /* The top buffer is empty. Its table is made to point into a second copy of the file. */
     buffer_add(&both, buffer_bytes(&file));
     buffer_add(&both, buffer_bytes(&file));
-    uint8_t *top = memmem(both.data, both.size, "flyrecord", sizeof "flyrecord");
+    uint8_t *top =
+        memory_checked(memmem(memory_checked(both.data), both.size, "flyrecord", sizeof "flyrecord"));
 
     memcpy(top, top + table_size, table_size);
     for (uint8_t *entry = top + sizeof "flyrecord"; entry < top + table_size; entry += 16) {
