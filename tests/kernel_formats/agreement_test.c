@@ -69,8 +69,7 @@ static void damage_to_the_rarer_kinds_of_text_gives_a_trace_or_an_error(void **s
         "# tracer: function_graph\n7.000010 | 1) sh-48 | d..1 |  |  read(a=1) {\n"
         "7.000010 | 1) sh-48 | 4611686018427387.9 us |  kfree();\n7.1 | 1) sh-48 | | /* B|1|x */\n"
         "sh-48 [001] 4611686018.4: funcgraph_exit: + 14.237 us | }\n",
-        "\x1b[1;31m\xc2\xa0"
-        "db 31\xc2\xa0[001] 1.2: power:cpu_idle: state=1 cpu_id=1\x1b[K\n\tff81 schedule+0x31 (k)\n 7f\n",
+        "\x1b[1;31m\xc2\xa0sh 31\xc2\xa0[001] 1.2: power:cpu_idle: state=1 cpu_id=1\x1b[K\n\tff81 schedule+0x31 (k)\n 7f\n",
         "<html>\n<script class=\"trace-data\">[{\"ph\":\"X\",\"ts\":1,\"dur\":1,\"name\":\"a\"}]</script>\n",
     };
     static const char troublesome[] = "|()9. \n\x1b\xc2\"";
