@@ -64,8 +64,8 @@ static uint32_t first_from(const struct spans *spans, uint32_t from, uint32_t to
     uint32_t first = from;
 
     gather(spans, spans->source.ts, from, to, starts);
-    for (uint32_t i = 0; i < to - from; i++)
-        first += starts[i] < ts;
+    for (uint32_t place = from; place < to; place++)
+        first += starts[place - from] < ts;
     return first;
 }
 
