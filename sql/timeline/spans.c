@@ -60,7 +60,7 @@ static uint32_t first_from(const struct spans *spans, uint32_t from, uint32_t to
         }
     }
 
-    int64_t starts[CHUNK];
+    int64_t starts[CHUNK] = {0};
     uint32_t first = from;
 
     gather(spans, spans->source.ts, from, to, starts);
