@@ -51,7 +51,7 @@ struct sql_value sql_value_as_number(sqlite3_value *value);
 int sql_value_compare(struct sql_value a, struct sql_value b);
 int sql_text_compare(struct bytes a, struct bytes b);
 
-/* `lifetime` is SQLITE_STATIC or SQLITE_TRANSIENT. */
+/* `lifetime` is SQLITE_STATIC, SQLITE_TRANSIENT, or what frees the text. */
 void sql_result(sqlite3_context *context, struct sql_value value, sqlite3_destructor_type lifetime);
 /* Copies any text. Returns SQLite's status. */
 int sql_bind(sqlite3_stmt *statement, int parameter, struct sql_value value);

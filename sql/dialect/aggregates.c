@@ -36,8 +36,10 @@ struct cursor {
 struct rewrite {
     const struct sql_table *table;
     struct bytes alias;
+    struct bytes
+        arg_key; /* in its quotes: the one arg that rows are grouped by, in place of their arg_set_id */
     bool has_plain_conjuncts; /* each AND outside brackets in its WHERE separates two conditions */
-    bool is_worthwhile;
+    bool is_worthwhile, has_aggregate;
     bool has_changed_result; /* the one that is being copied */
     struct buffer *out;
 };
@@ -164,7 +166,7 @@ static bool copy_call(struct rewrite *rewrite, struct cursor *cursor)
 
     if (replacement) {
         add_expression(rewrite, replacement);
-        rewrite->has_changed_result = true;
+        rewrite->has_aggregate = rewrite->has_changed_result = true;
         rewrite->is_worthwhile |= !is_extreme; /* a lone min() or max() is quick as it is */
         return true;
     }
@@ -198,6 +200,60 @@ static bool copy_measure_condition(struct rewrite *rewrite, struct cursor *curso
     return true;
 }
 
+/* Takes the rest of "extract_arg(t.arg_set_id, 'key')", up to the closing bracket, and gives the key. */
+static bool take_arg_lookup(const struct rewrite *rewrite, const struct cursor *cursor, struct bytes *rest,
+                            struct bytes *key)
+{
+    struct bytes table;
+
+    *rest = cursor->rest;
+    if (!rewrite->table->arg_set_id || cursor->clause == FROM || (cursor->clause == WHERE && cursor->depth) ||
+        !token_is(cursor->token, "extract_arg") || !token_accept(rest, "(") ||
+        !column_take(rest, "arg_set_id", &table) || (table.size && !names_equal(table, rewrite->alias)) ||
+        !token_accept(rest, ","))
+        return false;
+    const struct token literal = token_take(rest);
+
+    *key = literal.text;
+    return literal.kind == TOKEN_STRING && token_name(literal).size && token_is(token_peek(*rest), ")");
+}
+
+static void choose_arg_key(struct rewrite *rewrite, struct cursor cursor)
+{
+    struct bytes rest;
+    struct bytes key;
+
+    while (!rewrite->arg_key.size && advance(&cursor))
+        if (take_arg_lookup(rewrite, &cursor, &rest, &key))
+            rewrite->arg_key = key;
+}
+
+static bool copy_arg_lookup(struct rewrite *rewrite, struct cursor *cursor)
+{
+    struct bytes rest;
+    struct bytes key;
+
+    if (!take_arg_lookup(rewrite, cursor, &rest, &key) || !bytes_equal(key, rewrite->arg_key))
+        return false;
+    add_expression(rewrite, "extract_arg(@._arg_set_id, ");
+    buffer_add(rewrite->out, key);
+    buffer_add_byte(rewrite->out, ')');
+    cursor->token = token_take(&rest);
+    cursor->rest = rest;
+    rewrite->has_changed_result = true;
+    return true;
+}
+
+/* Ends the WHERE clause, or adds one after the FROM clause, with the condition that names the arg. */
+static void add_arg_condition(struct rewrite *rewrite, enum clause ended)
+{
+    if (!rewrite->arg_key.size || (ended != FROM && ended != WHERE))
+        return;
+    add_expression(rewrite, ended == FROM ? " WHERE @._arg_key = " : " AND @._arg_key = ");
+    buffer_add(rewrite->out, rewrite->arg_key);
+    buffer_add_byte(rewrite->out, ' ');
+}
+
 /* A result without an alias is named by its text, which must now be spelled out. */
 static void keep_result_name(struct rewrite *rewrite, struct bytes result, struct token last)
 {
@@ -212,7 +268,6 @@ static void keep_result_name(struct rewrite *rewrite, struct bytes result, struc
 static bool copy_select(struct rewrite *rewrite, struct cursor *cursor)
 {
     struct bytes result = {0};
-    bool has_changed = false;
 
     for (enum clause before = RESULTS; advance(cursor); before = cursor->clause) {
         const struct token token = cursor->token;
@@ -225,17 +280,20 @@ static bool copy_select(struct rewrite *rewrite, struct cursor *cursor)
         } else if (!result.data && !token_is_one_of(token, "DISTINCT ALL ")) {
             result = token.text;
         }
+        if (cursor->clause == REST)
+            add_arg_condition(rewrite, before);
         buffer_add(rewrite->out, token.before);
         if (may_aggregate && token_is_one_of(token, "count sum total avg min max ") &&
             token_is(token_peek(cursor->rest), "(")) {
             if (!copy_call(rewrite, cursor))
                 return false;
-            has_changed |= rewrite->has_changed_result;
-        } else if (cursor->clause != WHERE || !copy_measure_condition(rewrite, cursor)) {
+        } else if (!copy_arg_lookup(rewrite, cursor) &&
+                   (cursor->clause != WHERE || !copy_measure_condition(rewrite, cursor))) {
             buffer_add(rewrite->out, token.text);
         }
     }
-    return has_changed && rewrite->is_worthwhile;
+    add_arg_condition(rewrite, cursor->clause);
+    return rewrite->has_aggregate && rewrite->is_worthwhile;
 }
 
 bool rewrite_aggregates(const struct sql_tables *tables, struct bytes sql, size_t *position,
@@ -252,6 +310,7 @@ bool rewrite_aggregates(const struct sql_tables *tables, struct bytes sql, size_
         /* Only the outermost SELECT has no other around it that a name could be taken from. */
         const bool is_outermost = token.text.data == token_peek(sql).text.data;
 
+        choose_arg_key(&rewrite, cursor);
         *position = sql.size - rest.size;
         rewritten->size = 0;
         buffer_add(rewritten, bytes_take(sql, *position));

@@ -1,22 +1,17 @@
 #include "sql/functions/functions.h"
 #include "sql/statements.h"
+#include "sql/tables/arg_reader.h"
 
-static void *open_cache(const struct trace *trace)
+static void *open_reader(const struct trace *trace)
 {
-    struct arg_cache *cache = memory_zeroed(1, sizeof *cache);
-
     (void)trace;
-    cache->id = ARG_SET_NONE;
-    return cache;
+    return memory_zeroed(1, sizeof(struct arg_reader));
 }
 
-static void close_cache(void *state)
+static void close_reader(void *reader)
 {
-    struct arg_cache *cache = state;
-
-    arg_list_free(&cache->list);
-    buffer_free(&cache->json);
-    free(cache);
+    arg_reader_free(reader);
+    free(reader);
 }
 
 static const struct sql_function *const functions[] = {
@@ -45,6 +40,6 @@ const struct sql_package functions_package = {
     .functions = functions,
     .table_functions = table_functions,
     .definitions = (const char *const[]){functions_helpers_sql, NULL},
-    .open = open_cache,
-    .close = close_cache,
+    .open = open_reader,
+    .close = close_reader,
 };

@@ -77,6 +77,8 @@ static struct sql_table describe_table(const struct trace *trace, const struct t
         field->original = &table.fields[original - info->columns];
         if (column->flags & COLUMN_DURATION || (!table.measure && column->kind == COLUMN_REAL))
             table.measure = field;
+        if (strcmp(column->name, "arg_set_id") == 0)
+            table.arg_set_id = field;
     }
     if (table.measure)
         add_filtered_field(&table, trace);

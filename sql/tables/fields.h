@@ -15,7 +15,7 @@
 
 /* With the columns of totals.h, each must have its own bit in sqlite3_index_info's colUsed. */
 enum {
-    TABLE_MAX_FIELDS = 56
+    TABLE_MAX_FIELDS = 55
 };
 
 struct field {
@@ -42,7 +42,7 @@ struct sql_table {
     uint32_t rows;
     struct field *fields;
     size_t field_count;
-    struct field *measure; /* see totals.h; may be NULL */
+    struct field *measure, *arg_set_id; /* see totals.h; either may be NULL */
 };
 
 struct sql_tables {

@@ -70,7 +70,7 @@ static int best_index(sqlite3_vtab *base, sqlite3_index_info *info)
     const enum plan_outcome outcome = plan_choose(table->table, info, &plan);
 
     if (outcome == PLAN_IMPOSSIBLE)
-        return virtual_table_fail(base, "too many columns to add up rows by");
+        return virtual_table_fail(base, "rows cannot be added up by those columns");
     table->database->futile_totals += outcome == PLAN_FUTILE;
     info->idxNum = (int)string_intern(&table->plans, bytes_of(&plan, sizeof plan));
     return SQLITE_OK;
@@ -113,7 +113,6 @@ static int load_batch(struct model_cursor *cursor)
     return !cursor->count && database_is_cancelled(cursor->search.database) ? SQLITE_INTERRUPT : SQLITE_OK;
 }
 
-/* All the groups are one batch. */
 static int load_totals(struct model_cursor *cursor)
 {
     struct search *search = &cursor->search;
@@ -144,7 +143,6 @@ static int filter(sqlite3_vtab_cursor *base, int plan_number, const char *plan_t
     struct model_cursor *cursor = (struct model_cursor *)base;
     struct search *search = &cursor->search;
 
-    (void)count;
     if (plan_text != cursor->plan_text)
         adopt_plan(cursor, plan_number, plan_text);
     if (cursor->source == ONE_ROW) {
@@ -154,6 +152,12 @@ static int filter(sqlite3_vtab_cursor *base, int plan_number, const char *plan_t
         return SQLITE_OK;
     }
     search_start(search, values);
+    if (search->plan->groups_by_arg) {
+        const unsigned char *key = sqlite3_value_text(values[count - 1]);
+
+        cursor->totals.arg_key.size = 0;
+        buffer_add(&cursor->totals.arg_key, bytes_of(key, (size_t)sqlite3_value_bytes(values[count - 1])));
+    }
     if (cursor->source == ADDED_UP)
         return load_totals(cursor);
     cursor->source =
@@ -165,9 +169,9 @@ static int next(sqlite3_vtab_cursor *base)
 {
     struct model_cursor *cursor = (struct model_cursor *)base;
 
-    if (++cursor->place < cursor->count || cursor->source == ONE_ROW || cursor->source == ADDED_UP)
+    if (++cursor->place < cursor->count || cursor->source == ONE_ROW)
         return SQLITE_OK;
-    return load_batch(cursor);
+    return cursor->source == ADDED_UP ? load_totals(cursor) : load_batch(cursor);
 }
 
 static int at_end(sqlite3_vtab_cursor *base)

@@ -3,6 +3,7 @@
 #include "sql/tables/filter.h"
 #include "sql/tables/profile.h"
 #include "sql/tables/totals.h"
+#include "sql/virtual_table.h"
 
 /* In SQLite's units, where reading one row of an ordinary table costs 3. */
 #define COST_TO_START 4.0
@@ -194,7 +195,7 @@ static void consider_distinct(const struct sql_table *table, struct plan *plan)
 
     for (size_t i = 0; i < plan->order_count; i++)
         fields |= (uint64_t)1 << plan->order[i].field;
-    if (totals_can_group_by(table, fields) &&
+    if (totals_can_group_by(table, fields, false) &&
         estimate_groups(table, fields) <= table->rows * SHARE_WORTH_TOTALS) {
         plan->order_kind = ORDER_DISTINCT;
         plan->group_fields = fields;
@@ -244,15 +245,29 @@ static bool is_only_filtered(const struct sql_table *table, const sqlite3_index_
     return has_condition && strcmp(table->fields[column].name, FILTERED_COLUMN) == 0;
 }
 
-static void choose_totals(const struct sql_table *table, const sqlite3_index_info *info, struct plan *plan)
+static bool take_arg_key(const struct sql_table *table, sqlite3_index_info *info, const struct plan *plan)
+{
+    const int key = virtual_table_find_equality(info, (int)table->field_count + TOTAL_ARG_KEY, NULL);
+
+    if (key < 0 || !table->arg_set_id)
+        return false;
+    info->aConstraintUsage[key].argvIndex = plan->condition_count + 1;
+    return true;
+}
+
+/* False if totals are asked for and cannot be had. */
+static bool choose_totals(const struct sql_table *table, sqlite3_index_info *info, struct plan *plan)
 {
     const uint64_t totals = info->colUsed >> table->field_count & ((1U << TOTAL_COLUMNS) - 1);
 
     plan->has_totals = totals != 0;
-    plan->totals_measure = table->measure && totals & ~(1U << TOTAL_ROWS);
+    plan->totals_measure = table->measure && totals & ((1U << TOTAL_ARG_SET_ID) - (1U << TOTAL_VALUES));
+    plan->groups_by_arg = totals >> TOTAL_ARG_SET_ID;
     for (int i = 0; plan->has_totals && is_field(table, i); i++)
         if (info->colUsed >> i & 1 && !is_only_filtered(table, info, i))
             plan->group_fields |= (uint64_t)1 << (table->fields[i].original - table->fields);
+    return totals_can_group_by(table, plan->group_fields, plan->groups_by_arg) &&
+           (!plan->groups_by_arg || take_arg_key(table, info, plan));
 }
 
 /* `groups` is how many there would be without conditions, if the plan has totals. */
@@ -356,8 +371,7 @@ enum plan_outcome plan_choose(const struct sql_table *table, sqlite3_index_info 
         if (candidate->op == OPERATOR_IN)
             sqlite3_vtab_in(info, candidate->constraint, true);
     }
-    choose_totals(table, info, plan);
-    if (!totals_can_group_by(table, plan->group_fields))
+    if (!choose_totals(table, info, plan))
         return PLAN_IMPOSSIBLE;
     const double groups = plan->has_totals ? estimate_groups(table, plan->group_fields) : 0;
 

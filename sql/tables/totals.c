@@ -6,10 +6,13 @@
 
 enum {
     FIRST_SLOT_BITS = 4,
-    SLOTS_PER_GROUP = 4
+    SLOTS_PER_GROUP = 4,
+    MOST_GROUPS = 1 << 18,
+    ARG_BITS = 20 /* hold a number for each, and a batch more */
 };
 
-const char *const total_column_names[] = {"_rows", "_values", "_sum", "_real_sum", "_min", "_max"};
+const char *const total_column_names[] = {"_rows", "_values", "_sum",        "_real_sum",
+                                          "_min",  "_max",    "_arg_set_id", "_arg_key"};
 
 struct group {
     uint32_t rows, values;
@@ -39,9 +42,9 @@ static unsigned code_bits(struct field *field)
     return profile->low > profile->high ? 0 : bits_for((uint64_t)profile->high - (uint64_t)profile->low + 1);
 }
 
-bool totals_can_group_by(const struct sql_table *table, uint64_t fields)
+bool totals_can_group_by(const struct sql_table *table, uint64_t fields, bool with_arg)
 {
-    unsigned bits = 0;
+    unsigned bits = with_arg ? ARG_BITS : 0;
 
     for (; fields; fields &= fields - 1)
         bits += code_bits(&table->fields[__builtin_ctzll(fields)]);
@@ -63,6 +66,32 @@ static void make_keys(const struct sql_table *table, uint64_t fields, const uint
             keys[i] |= (cells[i] == CELL_NULL ? 0 : (uint64_t)cells[i] - below_low) << shift;
         shift += code_bits(field);
     }
+}
+
+static string_id number_of_value(struct totals *totals, struct sql_value value, struct buffer *spelling)
+{
+    if (value.type == SQLITE_NULL)
+        return STRING_NONE;
+    spelling->size = 0;
+    buffer_add_byte(spelling, (uint8_t)value.type);
+    buffer_add(spelling,
+               value.type == SQLITE_TEXT ? value.text : bytes_of(&value.integer, sizeof value.integer));
+    return string_intern(&totals->arg_values, buffer_bytes(spelling));
+}
+
+static void add_arg_to_keys(struct totals *totals, const struct trace *trace, const struct field *sets,
+                            const uint32_t *rows, uint32_t count, uint64_t *keys)
+{
+    struct buffer spelling = {0};
+    int64_t ids[BLOCK_ROWS];
+
+    field_gather(sets, rows, count, ids);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct sql_value value =
+            arg_reader_find(&totals->args, trace, ids[i], buffer_bytes(&totals->arg_key));
+        keys[i] = keys[i] << ARG_BITS | number_of_value(totals, value, &spelling);
+    }
+    buffer_free(&spelling);
 }
 
 static inline struct group_slot *probe(struct group_slot *slots, unsigned bits, uint64_t key)
@@ -149,10 +178,15 @@ void totals_compute(struct totals *totals, const struct sql_table *table, const 
     uint64_t keys[BLOCK_ROWS];
 
     totals->rows.count = totals->groups.count = 0;
+    if (scan->first == scan->end)
+        return;
     make_slots(totals, FIRST_SLOT_BITS);
+    string_pool_free(&totals->arg_values);
     scan->batch_size = BLOCK_ROWS;
-    for (uint32_t count; (count = scan_next(scan, rows));) {
+    for (uint32_t count; totals->groups.count < MOST_GROUPS && (count = scan_next(scan, rows));) {
         make_keys(table, plan->group_fields, rows, count, keys);
+        if (plan->groups_by_arg)
+            add_arg_to_keys(totals, database_trace(scan->database), table->arg_set_id, rows, count, keys);
         add_batch(totals, plan->totals_measure ? table->measure : NULL, rows, keys, count);
     }
 }
@@ -177,7 +211,11 @@ void totals_result(const struct totals *totals, const struct sql_table *table, s
 {
     const struct group *group = &totals->groups.items[number];
 
-    if (column == TOTAL_ROWS || column == TOTAL_VALUES)
+    if (column == TOTAL_ARG_KEY)
+        sql_result(context, sql_text(buffer_bytes(&totals->arg_key)), SQLITE_TRANSIENT);
+    else if (column == TOTAL_ARG_SET_ID)
+        field_result(table->arg_set_id, field_get(table->arg_set_id, totals->rows.items[number]), context);
+    else if (column == TOTAL_ROWS || column == TOTAL_VALUES)
         sqlite3_result_int64(context, column == TOTAL_ROWS ? group->rows : group->values);
     else if (group->values && table->measure->kind == COLUMN_INTEGER)
         integer_result(group, column, context);
@@ -192,4 +230,7 @@ void totals_free(struct totals *totals)
     vector_free(&totals->rows);
     vector_free(&totals->groups);
     free(totals->slots);
+    buffer_free(&totals->arg_key);
+    arg_reader_free(&totals->args);
+    string_pool_free(&totals->arg_values);
 }

@@ -1,11 +1,12 @@
 /* Adding up rows before SQLite sees them, which is many times quicker than having it add them one by one.
  *
  * Every table has the hidden columns below. A query that reads any of them gets one row for each combination
- * of the other columns that it reads, with the totals of the rows that have it. All but the count are of the
- * table's measure: its dur, or else its real-valued column. dialect/aggregates.c rewrites queries to use
- * them. */
+ * of the other columns that it reads, with the totals of the rows that have it; a combination may come more
+ * than once, so that memory stays small. Sums and extremes are of the table's measure: its dur, or else its
+ * real-valued column. dialect/aggregates.c rewrites queries to use these columns. */
 #pragma once
 
+#include "sql/tables/arg_reader.h"
 #include "sql/tables/plan.h"
 #include "sql/tables/scan.h"
 
@@ -17,6 +18,8 @@ enum total_column {
     TOTAL_REAL_SUM,
     TOTAL_MIN,
     TOTAL_MAX,
+    TOTAL_ARG_SET_ID, /* of a row of the group; all its rows have the same value for one arg */
+    TOTAL_ARG_KEY,    /* a condition on this column says which arg */
     TOTAL_COLUMNS,
 };
 
@@ -28,12 +31,15 @@ struct totals {
     VECTOR(struct group) groups;
     struct group_slot *slots;
     unsigned slot_bits;
+    struct buffer arg_key; /* the caller sets it, if the plan groups by an arg */
+    struct arg_reader args;
+    struct string_pool arg_values; /* numbers them */
 };
 
-/* Whether the cells of these fields, a bit for each, fit in one 64-bit key. */
-bool totals_can_group_by(const struct sql_table *table, uint64_t fields);
+/* Whether the cells of these fields, a bit for each, fit in one 64-bit key, with an arg if need be. */
+bool totals_can_group_by(const struct sql_table *table, uint64_t fields, bool with_arg);
 
-/* Replaces the groups with those of all that `scan` gives. */
+/* Replaces the groups with those of the next rows of `scan`. None are left once it has ended. */
 void totals_compute(struct totals *totals, const struct sql_table *table, const struct plan *plan,
                     struct scan *scan);
 void totals_result(const struct totals *totals, const struct sql_table *table, size_t number,

@@ -136,6 +136,59 @@ static void filters_on_args_match_a_plain_copy(void **state)
     close_with_trace(&example);
 }
 
+/* An OR keeps a query from being rewritten. */
+static void grouping_by_an_arg_matches_the_plain_way(void **state)
+{
+    static const char *const queries[][2] = {
+        {"SELECT extract_arg(arg_set_id, 'next_thread_name'), count(*) FROM ftrace_event", "GROUP BY 1"},
+        {"SELECT name, extract_arg(e.arg_set_id, 'pid') pid, count(*) FROM ftrace_event e",
+         "GROUP BY 1, pid"},
+        {"SELECT count(*), max(extract_arg(arg_set_id, 'prev_comm')) FROM ftrace_event", ""},
+        {"SELECT extract_arg(arg_set_id, 'pid'), extract_arg(arg_set_id, 'prio'), count(*) FROM ftrace_event",
+         "GROUP BY 1, 2"},
+        {"SELECT extract_arg(t.arg_set_id, 'x'), extract_arg(e.arg_set_id, 'comm'), count(*) FROM thread t JOIN ftrace_event e USING (utid)",
+         "GROUP BY 1, 2"},
+        {"SELECT extract_arg(arg_set_id, 'absent'), sum(dur) FROM slice", "GROUP BY 1"},
+    };
+    void *example = open_example();
+
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(queries) * 2; i++) {
+        const char *const *query = queries[i / 2];
+        char *ours = memory_printf("%s %s %s", query[0], i % 2 ? "WHERE ts > 0" : "", query[1]);
+        char *plain = memory_printf("%s WHERE ts > 0 OR 0 %s", query[0], query[1]);
+
+        assert_same_answer(example, ours, plain);
+        free(ours);
+        free(plain);
+    }
+    assert_answer_contains(
+        example,
+        "EXPLAIN QUERY PLAN SELECT extract_arg(arg_set_id, 'pid'), count(*) FROM ftrace_event"
+        " WHERE name = 'sched_waking' GROUP BY 1",
+        "name= TOTALS");
+    close_with_trace(&example);
+}
+
+/* More groups than are added up at a time. */
+static void groups_without_number_are_complete(void **state)
+{
+    struct trace *trace = trace_new();
+    struct buffer set = {0};
+
+    (void)state;
+    for (int64_t i = 0; i < 270000; i++) {
+        add_int(trace, &set, "n", i % 265000);
+        add_slice(trace, &set);
+    }
+    void *database = open_with_trace(trace);
+
+    assert_answer(database, "SELECT count(*), count(DISTINCT extract_arg(arg_set_id, 'n')) FROM slice",
+                  "270000|265000");
+    buffer_free(&set);
+    close_with_trace(&database);
+}
+
 static void extract_arg_finds_values_and_names(void **state)
 {
     assert_answer(
@@ -189,6 +242,8 @@ int main(void)
         cmocka_unit_test(args_table_shows_every_kind),
         cmocka_unit_test(filters_on_args_match_a_plain_copy),
         cmocka_unit_test(extract_arg_finds_values_and_names),
+        cmocka_unit_test(grouping_by_an_arg_matches_the_plain_way),
+        cmocka_unit_test(groups_without_number_are_complete),
         cmocka_unit_test(json_keeps_types_and_shape),
         cmocka_unit_test(json_names_processes_and_threads),
         cmocka_unit_test(json_loses_no_arg_to_odd_keys),
