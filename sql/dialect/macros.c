@@ -76,7 +76,7 @@ static void substitute(const struct definition *macro, const struct argument_lis
             token.kind == TOKEN_VARIABLE ? name_list_find(&macro->arguments, token_name(token)) : -1;
 
         buffer_add(text, token.before);
-        buffer_add(text, (size_t)place < arguments->count ? arguments->items[place] : token.text);
+        buffer_add(text, place >= 0 && arguments->items ? arguments->items[place] : token.text);
     }
 }
 
