@@ -33,7 +33,7 @@ static struct printed_type *add_type(struct printed_events *events, struct bytes
     struct printed_type added = {0};
     size_t position = 0;
 
-    if (events->types.count >= MAX_EVENT_TYPES ||
+    if (events->types.count >= EVENT_TYPE_LIMIT ||
         !event_sink_add_type(&events->sink, is_marker ? BYTES_LITERAL("print") : name, &added.type))
         return NULL;
     for (const struct printed_form *form; (form = printed_form_next(name, &position));) {

@@ -11,6 +11,6 @@ enum load_warnings {
     WARNINGS_LEFT_TO_CALLER, /* for commands that show events; a trace without any is then a failure */
 };
 
-/* The trace in the first operand. NULL on failure. */
+/* The trace in the first operand, which lasts until the program exits. NULL on failure. */
 struct trace *invocation_load_trace(const struct invocation *invocation, enum load_warnings warnings,
                                     struct error *err);

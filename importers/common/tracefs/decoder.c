@@ -25,7 +25,7 @@ static const struct layout *layout_of(struct decoder *decoder, uint16_t id)
 {
     struct layout **layout = vector_slot(&decoder->layouts, id);
 
-    if (!*layout && decoder->sink.import->trace->event_fields.types.count < MAX_EVENT_TYPES)
+    if (!*layout && decoder->sink.import->trace->event_fields.types.count < EVENT_TYPE_LIMIT)
         *layout = layout_new(&decoder->sink, id, description_format(&decoder->description, id));
     return *layout;
 }

@@ -20,7 +20,7 @@ void event_sink_init(struct event_sink *sink, struct import *import)
 
 bool event_sink_add_type(struct event_sink *sink, struct bytes name, uint32_t *type)
 {
-    if (sink->import->trace->event_fields.types.count >= MAX_EVENT_TYPES)
+    if (sink->import->trace->event_fields.types.count >= EVENT_TYPE_LIMIT)
         return false;
     if (bytes_equal(name, BYTES_LITERAL("sched_waking")))
         kernel_expect_waking(sink->import->kernel);

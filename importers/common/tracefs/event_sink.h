@@ -4,7 +4,6 @@
 #include "importers/common/kernel/kernel.h"
 
 enum {
-    MAX_EVENT_TYPES = 8192,
     MAX_FIELDS_OF_TYPE = 256,
     MAX_FIELDS_OF_ALL_TYPES = 32768,
     /* A value at this place goes nowhere. */

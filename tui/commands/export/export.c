@@ -10,7 +10,6 @@ static bool export_to(const struct invocation *invocation, const char *path, str
     const bool succeeded = database && database_export(database, path, err);
 
     database_close(database);
-    trace_free(trace);
     return succeeded;
 }
 

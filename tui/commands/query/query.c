@@ -92,7 +92,6 @@ static bool run_on_trace(struct query *query, const struct invocation *invocatio
                            run_statements(query, database, err);
 
     database_close(database);
-    trace_free(trace);
     return succeeded;
 }
 

@@ -87,10 +87,7 @@ static bool run(const struct invocation *invocation, struct error *err)
     struct trace *trace = invocation_load_trace(invocation, WARNINGS_LEFT_TO_CALLER, err);
     if (!trace)
         return false;
-
-    const bool succeeded = print(&summary, trace, err);
-    trace_free(trace);
-    return succeeded;
+    return print(&summary, trace, err);
 }
 
 const struct command summary_command = {

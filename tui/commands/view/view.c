@@ -96,11 +96,7 @@ static bool run(const struct invocation *invocation, struct error *err)
 
     if (!trace)
         return false;
-
-    const bool succeeded = isatty(STDOUT_FILENO) ? view(invocation, trace, err) : summary_print(trace, err);
-
-    trace_free(trace);
-    return succeeded;
+    return isatty(STDOUT_FILENO) ? view(invocation, trace, err) : summary_print(trace, err);
 }
 
 const struct command view_command = {

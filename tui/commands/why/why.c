@@ -138,7 +138,6 @@ static bool run(const struct invocation *invocation, struct error *err)
         printout_paint(why_tree_paint, &(struct why_tree){&asking.rows, true});
     arena_free(&asking.arena);
     database_close(asking.database);
-    trace_free(trace);
     return succeeded;
 }
 
