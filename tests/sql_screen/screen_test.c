@@ -251,13 +251,29 @@ static void the_mouse_picks_a_pane_and_follows_a_row(void **state)
     screen_keys(*state, "<Ctrl-T>/sched<Enter>");
     screen_mouse(*state, KEYCODE_CLICK, 2, 3);
     assert_editor_holds(*state, "SELECT * FROM sched LIMIT 1000");
-    screen_mouse(*state, KEYCODE_CLICK, 9, 1);
+    screen_mouse(*state, KEYCODE_CLICK, 70, 1);
     screen_keys(*state, "<Ctrl-U>SELECT slice_id, name FROM slice<Enter>");
     assert_true(screen_find(*state, "=write", &x, &y));
     screen_mouse(*state, KEYCODE_WHEEL_DOWN, x, y);
     screen_mouse(*state, KEYCODE_CLICK, x, y);
     assert_int_equal(app_selection(screen_app(*state))->item.id, 1);
     assert_screen_lacks(*state, "sql>");
+}
+
+static void a_click_moves_the_caret(void **state)
+{
+    int x = 0;
+    int y = 0;
+
+    screen_keys(*state, "SELECT '解码', 2<Alt-Enter>FROM slice");
+    assert_true(screen_find(*state, ", 2", &x, &y));
+    screen_mouse(*state, KEYCODE_CLICK, x, y);
+    screen_keys(*state, " AS a");
+    screen_mouse(*state, KEYCODE_CLICK, 70, y);
+    screen_keys(*state, "3");
+    screen_mouse(*state, KEYCODE_CLICK, 0, y + 1);
+    screen_keys(*state, "/**/");
+    assert_contains(screen_text(*state), "' AS a, 23\n      /**/FROM slice");
 }
 
 static void a_panes_own_sql_opens_and_runs(void **state)
@@ -290,6 +306,7 @@ int main(void)
         SCREEN_TEST(rows_become_a_timeline_row),
         SCREEN_TEST(rows_are_saved_in_their_order_and_replace_nothing),
         SCREEN_TEST(the_mouse_picks_a_pane_and_follows_a_row),
+        SCREEN_TEST(a_click_moves_the_caret),
         SCREEN_TEST(a_panes_own_sql_opens_and_runs),
     };
 

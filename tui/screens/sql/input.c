@@ -14,6 +14,8 @@ struct pen {
     const uint8_t *caret;
     int x, y;
     int caret_x, caret_y;
+    int goal_x, goal_y;
+    const uint8_t *goal; /* the last character that starts at or before that cell */
 };
 
 static struct style style_of(struct token token)
@@ -36,6 +38,8 @@ static void note_caret(struct pen *pen, const uint8_t *at)
         pen->caret_x = pen->x;
         pen->caret_y = pen->y;
     }
+    if (pen->y < pen->goal_y || (pen->y == pen->goal_y && pen->x <= pen->goal_x))
+        pen->goal = at;
 }
 
 static void write_token(struct pen *pen, struct bytes text, struct style style, bool may_split)
@@ -64,11 +68,11 @@ static void write_token(struct pen *pen, struct bytes text, struct style style, 
     }
 }
 
-static struct pen write_query(const struct editor *editor, struct area area, int top, size_t error_offset)
+static struct pen write_query(const struct editor *editor, struct pen pen, size_t error_offset)
 {
     const struct bytes all = editor->text.size ? buffer_bytes(&editor->text) : BYTES_LITERAL("");
-    struct pen pen = {.area = area, .caret = all.data + editor->caret, .y = -top};
 
+    pen.caret = all.data + editor->caret;
     for (struct bytes rest = all; rest.size;) {
         const struct token token = token_take(&rest);
         const size_t start = all.size - rest.size - token.text.size;
@@ -85,12 +89,21 @@ static struct pen write_query(const struct editor *editor, struct area area, int
 
 static struct pen measure(const struct editor *editor, int width)
 {
-    return write_query(editor, (struct area){.width = width - GUTTER}, 0, SIZE_MAX);
+    return write_query(editor, (struct pen){.area.width = width - GUTTER}, SIZE_MAX);
 }
 
 int input_height(const struct editor *editor, int width)
 {
     return measure(editor, width).y + 1;
+}
+
+void input_click(struct editor *editor, struct area area, int x, int y)
+{
+    const struct pen start = {.area.width = area.width - GUTTER, .goal_x = MAX_OF(x - area.x - GUTTER, 0), .goal_y = y - area.y + editor->top};
+    const uint8_t *const goal = write_query(editor, start, SIZE_MAX).goal;
+
+    if (goal && editor->text.size)
+        editor->caret = (size_t)(goal - editor->text.data);
 }
 
 int input_draw(struct editor *editor, struct area area, bool has_focus, size_t error_offset)
@@ -102,7 +115,7 @@ int input_draw(struct editor *editor, struct area area, bool has_focus, size_t e
     editor->top = has_focus ? CLAMPED(MIN_OF(editor->top, last_top),
                                       MAX_OF(whole.caret_y - area.height + 1, 0), whole.caret_y)
                             : 0;
-    write_query(editor, text, editor->top, error_offset);
+    write_query(editor, (struct pen){.area = text, .y = -editor->top}, error_offset);
     draw_text(area, 1, 0, has_focus ? STYLE(COLOUR_ACCENT, COLOUR_DEFAULT, EMPHASIS_BOLD) : STYLE_DIM,
               editor->top ? "  ↑" : "sql>");
     if (editor->top < last_top)

@@ -4,6 +4,7 @@
 
 #include "model/format.h"
 #include "tui/screens/sql/console.h"
+#include "tui/screens/sql/input.h"
 #include "tui/screens/sql/save.h"
 
 enum {
@@ -368,7 +369,9 @@ static void handle_mouse(void *state, struct key key)
         return;
     completion_close(&console->completion);
     console->is_typing = area_holds(console->editor_area, key.x, key.y);
-    if (is_in_browser(console) && browser_click(&console->browser, key) && !was_typing)
+    if (console->is_typing)
+        input_click(&console->editor, console->editor_area, key.x, key.y);
+    else if (is_in_browser(console) && browser_click(&console->browser, key) && !was_typing)
         use_object(console);
     else if (is_in_results(console) && grid_mouse(&console->results.grid, key) && !was_typing)
         go_to_row(console);
