@@ -1,7 +1,8 @@
 -- What `tracetty why` and the viewer's `y` ask.
 
 -- statement: longest_slice
-SELECT id FROM slice WHERE name = :name ORDER BY dur DESC, id LIMIT 1
+SELECT id FROM slice WHERE name = :name AND +ts <= ifnull(:to, ts) AND (dur < 0 OR ts + dur >= ifnull(:from, ts))
+ORDER BY dur DESC, id LIMIT 1
 
 -- statement: similar_slices
 SELECT group_concat(_quoted(name), ', ')

@@ -75,6 +75,7 @@ static void why_takes_a_name_an_id_or_a_thread(void **state)
                   " \"SELECT id FROM slice WHERE ts = 6469981102\" | tail -n 1 | tr -d '\\r')");
     struct run_result by_time =
         RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--from", "1.87s", "--to", "1880ms");
+    struct run_result later = RUN_TRACETTY("why", EXAMPLE, "--slice", "frame", "--from", "3s");
     struct run_result whole_life = RUN_TRACETTY("why", EXAMPLE, "--tid", "167");
 
     (void)state;
@@ -83,6 +84,8 @@ static void why_takes_a_name_an_id_or_a_thread(void **state)
     assert_string_equal(by_id.out, by_name.out);
     assert_contains(by_time.out, "frameapp 152 for 10 ms from 1.870 s");
     assert_contains(whole_life.out, "journal 167 for ");
+    assert_contains(later.out, "on frameapp 152, from 3.");
+    run_result_free(&later);
     run_result_free(&by_name);
     run_result_free(&by_id);
     run_result_free(&by_time);
@@ -96,7 +99,8 @@ static void wrong_questions_are_explained(void **state)
 
     (void)state;
     assert_fails(RUN_TRACETTY("why", EXAMPLE), 2, "one of --slice, --slice-id and --tid");
-    assert_fails(RUN_TRACETTY("why", EXAMPLE, "--slice", "frame", "--from", "1s"), 2, "go with --tid");
+    assert_fails(RUN_TRACETTY("why", EXAMPLE, "--slice-id", "1", "--from", "1s"), 2, "go with --slice or --tid");
+    assert_fails(RUN_TRACETTY("why", EXAMPLE, "--slice", "frame", "--from", "6s"), 1, "no slice in that time");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "main"), 2, "whole number");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--to", "soon"), 2, "such as 1.5s");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--from", "2s", "--to", "1s"), 2,

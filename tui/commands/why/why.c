@@ -7,6 +7,8 @@
 struct asking {
     const struct invocation *invocation;
     int64_t slice_id, tid;
+    struct parameter from, to; /* NULL unless given */
+    int64_t start, end;        /* the same, or else the trace's bounds */
     struct database *database;
     struct arena arena;
     struct rows rows; /* of the latest statement */
@@ -42,8 +44,8 @@ static bool read_options(struct asking *asking, struct error *err)
 
     if (has_option(asking, "slice") + has_option(asking, "slice-id") + has_option(asking, "tid") != 1)
         return fail_with(err, ERROR_USAGE, "say what to explain, with one of --slice, --slice-id and --tid");
-    if ((has_option(asking, "from") || has_option(asking, "to")) && !has_option(asking, "tid"))
-        return fail_with(err, ERROR_USAGE, "--from and --to go with --tid");
+    if ((has_option(asking, "from") || has_option(asking, "to")) && has_option(asking, "slice-id"))
+        return fail_with(err, ERROR_USAGE, "--from and --to go with --slice or --tid");
     return printout_read_number(asking->invocation, "slice-id", &asking->slice_id, err) &&
            printout_read_number(asking->invocation, "tid", &asking->tid, err) &&
            read_time(asking, "from", 0, &time, err) && read_time(asking, "to", 0, &time, err);
@@ -65,8 +67,10 @@ static bool explain_slice(struct asking *asking, struct error *err)
     const char *const name = invocation_option(asking->invocation, "slice");
 
     if (name) {
-        if (!FETCH(asking, triage_why_longest_slice_sql, err, BIND_TEXT(":name", name)))
+        if (!FETCH(asking, triage_why_longest_slice_sql, err, BIND_TEXT(":name", name), asking->from, asking->to))
             return false;
+        if (asking->rows.count == 0 && (has_option(asking, "from") || has_option(asking, "to")))
+            return fail_with(err, ERROR_NOT_FOUND, "no slice in that time is called \"%s\"", name);
         if (asking->rows.count == 0)
             return fail_with_similar_names(asking, name, err);
         asking->slice_id = rows_integer(&asking->rows, 0, 0);
@@ -76,35 +80,38 @@ static bool explain_slice(struct asking *asking, struct error *err)
             fail_with(err, ERROR_NOT_FOUND, "no slice has the id %lld", (long long)asking->slice_id));
 }
 
-static bool explain_thread(struct asking *asking, struct error *err)
+static bool read_range(struct asking *asking, struct error *err)
 {
     const struct trace *trace = database_trace(asking->database);
-    struct parameter from = BIND_NULL(":from");
-    struct parameter to = BIND_NULL(":to");
 
-    if (!read_time(asking, "from", trace->start_ts, &from, err) ||
-        !read_time(asking, "to", trace->start_ts, &to, err))
+    if (!read_time(asking, "from", trace->start_ts, &asking->from, err) ||
+        !read_time(asking, "to", trace->start_ts, &asking->to, err))
         return false;
 
-    const int64_t start = has_option(asking, "from") ? from.value.integer : trace->start_ts;
-    const int64_t end = has_option(asking, "to") ? to.value.integer : trace->end_ts;
-    if (has_option(asking, "from") && has_option(asking, "to") && start >= end)
+    asking->start = has_option(asking, "from") ? asking->from.value.integer : trace->start_ts;
+    asking->end = has_option(asking, "to") ? asking->to.value.integer : trace->end_ts;
+    if (has_option(asking, "from") && has_option(asking, "to") && asking->start >= asking->end)
         return fail_with(err, ERROR_USAGE, "--from must come before --to");
-    if (start > trace->end_ts || end < trace->start_ts)
+    if (asking->start > trace->end_ts || asking->end < trace->start_ts)
         return fail_with(
             err, ERROR_NOT_FOUND,
             "that time is outside the trace, which lasts %s. A time with a unit, such as 1.5s, counts "
             "from its start",
             format_duration(trace->end_ts - trace->start_ts).text);
+    return true;
+}
+
+static bool explain_thread(struct asking *asking, struct error *err)
+{
     if (!FETCH(asking, triage_why_thread_sql, err, BIND_INTEGER(":tid", asking->tid),
-               BIND_INTEGER(":from", start), BIND_INTEGER(":to", end)))
+               BIND_INTEGER(":from", asking->start), BIND_INTEGER(":to", asking->end)))
         return false;
     if (asking->rows.count == 0)
         return fail_with(err, ERROR_NOT_FOUND,
                          "no thread has the tid %lld; `tracetty summary` lists the busiest",
                          (long long)asking->tid);
     return FETCH(asking, triage_why_range_sql, err, BIND_INTEGER(":utid", rows_integer(&asking->rows, 0, 0)),
-                 from, to);
+                 asking->from, asking->to);
 }
 
 static void print_json(const struct rows *rows)
@@ -122,7 +129,7 @@ static void print_json(const struct rows *rows)
 
 static bool run(const struct invocation *invocation, struct error *err)
 {
-    struct asking asking = {.invocation = invocation};
+    struct asking asking = {.invocation = invocation, .from = BIND_NULL(":from"), .to = BIND_NULL(":to")};
     struct trace *trace =
         read_options(&asking, err) ? invocation_load_trace(invocation, WARNINGS_PRINTED, err) : NULL;
 
@@ -131,7 +138,7 @@ static bool run(const struct invocation *invocation, struct error *err)
     asking.database = database_open(trace, err);
 
     const bool succeeded =
-        asking.database && (has_option(&asking, "tid") ? explain_thread : explain_slice)(&asking, err);
+        asking.database && read_range(&asking, err) && (has_option(&asking, "tid") ? explain_thread : explain_slice)(&asking, err);
     if (succeeded && printout_wants_json(invocation))
         print_json(&asking.rows);
     else if (succeeded)
@@ -155,8 +162,8 @@ const struct command why_command = {
             {"slice", 0, "NAME", "Explain the longest slice of this name"},
             {"slice-id", 0, "ID", "Explain the slice with this id"},
             {"tid", 0, "TID", "Explain this thread's time"},
-            {"from", 0, "TIME", "With --tid: from this time, such as 1.5s into the trace"},
-            {"to", 0, "TIME", "With --tid: until this time"},
+            {"from", 0, "TIME", "With --slice or --tid: from this time, such as 1.5s into the trace"},
+            {"to", 0, "TIME", "With --slice or --tid: until this time"},
             {"format", 0, "text|json", "Text to read, or exact numbers for a script"},
             {0},
         },
