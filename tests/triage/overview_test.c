@@ -121,6 +121,14 @@ static void y_tells_the_story_and_each_step_is_a_link(void **state)
     assert_screen_contains(screen, "Thread state: Blocked (D)");
 }
 
+static void backspace_brings_back_the_earlier_answer(void **state)
+{
+    screen_keys(*state, "2yj<Enter>y");
+    assert_screen_contains(*state, "Why: journal 167 for 9.072 ms");
+    screen_keys(*state, "<Backspace>");
+    assert_screen_contains(*state, "Why: \"frame\" took 13.56 ms");
+}
+
 static void the_path_can_be_pinned_to_the_timeline(void **state)
 {
     struct screen *screen = *state;
@@ -181,6 +189,7 @@ int main(void)
         ON_EXAMPLE(a_wide_screen_has_tables_side_by_side),
         ON_EXAMPLE(the_page_and_its_sql_can_be_taken_away),
         ON_EXAMPLE(y_tells_the_story_and_each_step_is_a_link),
+        ON_EXAMPLE(backspace_brings_back_the_earlier_answer),
         ON_EXAMPLE(the_path_can_be_pinned_to_the_timeline),
         ON_EXAMPLE(y_explains_states_threads_and_ranges),
         cmocka_unit_test(without_scheduling_y_says_why_that_is_all),

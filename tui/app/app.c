@@ -85,6 +85,11 @@ struct selection *app_edit_selection(struct app *app)
     return &app->place.selection;
 }
 
+struct link *app_why_subject(struct app *app)
+{
+    return &app->place.why_subject;
+}
+
 int64_t app_trace_start(const struct app *app)
 {
     return database_trace(app->setup.database)->start_ts;

@@ -22,6 +22,9 @@ struct selection *app_edit_selection(struct app *app);
 void app_pick(struct app *app, struct link item);
 void app_remember(struct app *app);
 
+/* What the Why pane explains. The pane sets it, and Backspace brings back the one before. */
+struct link *app_why_subject(struct app *app);
+
 /* Switches to a screen, or opens a pane with the focus. */
 void app_show(struct app *app, enum view_id id);
 

@@ -48,6 +48,12 @@ static size_t add_view_scopes(struct app *app, struct action_scope *scopes)
         scopes[count++] = (struct action_scope){&pane_keys, app};
     if (screen.ops != view.ops)
         scopes[count++] = (struct action_scope){&screen.ops->keys, screen.state};
+    /* The tabs of a range's totals are in sight as soon as it is made, so their keys work from there. */
+    if (screen.ops == view.ops && app_shows_pane(app) && app_pane_id(app) == PANE_TOTALS) {
+        const struct view totals = app_view(app, PANE_TOTALS);
+
+        scopes[count++] = (struct action_scope){&totals.ops->keys, totals.state};
+    }
     scopes[count++] = (struct action_scope){&global_keys, app};
     return count;
 }

@@ -185,7 +185,7 @@ struct query_activity queries_activity(const struct queries *queries)
     for (size_t i = 0; i < queries->all.count; i++) {
         const struct query *query = queries->all.items[i];
 
-        if (query->running)
+        if (query->running && query->lane != LANE_IDLE)
             activity = (struct query_activity){true, MIN_OF(activity.youngest, now - query->started),
                                                MAX_OF(activity.oldest, now - query->started)};
     }

@@ -18,6 +18,7 @@ struct query;
 enum query_lane {
     LANE_FRAME, /* the timeline's look-ups, which are always quick */
     LANE_PANE,  /* all our other statements */
+    LANE_IDLE,  /* work that nobody waits for: it shows no progress, and Esc leaves it running */
     LANE_USER,  /* what the user typed: may be several statements; the last one's rows stream in */
     LANE_COUNT,
 };

@@ -19,6 +19,7 @@ struct place {
     enum view_id screen;
     bool shows_why, pane_has_focus;
     struct selection selection;
+    struct link why_subject;
 };
 
 struct app {

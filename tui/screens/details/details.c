@@ -38,7 +38,7 @@ static void *open_details(struct app *app)
     details->app = app;
     for (int group = 0; group < GROUP_COUNT; group++)
         details->queries[group] = query_new(app, LANE_PANE);
-    details->warm_up = query_new(app, LANE_PANE);
+    details->warm_up = query_new(app, LANE_IDLE);
     return details;
 }
 

@@ -8,7 +8,7 @@ struct why {
     struct app *app;
     struct query *subject, *answer, *path;
     struct sheet sheet;
-    bool has_subject;
+    struct link asked;
 };
 
 static void *open_why(struct app *app)
@@ -44,25 +44,50 @@ static int64_t thread_of(struct why *why, struct link item)
     return rows->count ? rows_integer(rows, 0, 0) : -1;
 }
 
-/* The question is fixed here, because following the answer's links changes the selection. */
-static void ask(void *state)
+/* A slice, a thread with a span of time, or LINK_NONE. */
+static struct link subject_of(struct why *why, struct selection selection)
 {
-    struct why *why = state;
-    const struct selection selection = *app_selection(why->app);
     const struct link item = selection.item;
     const int64_t utid = item.kind == LINK_SLICE ? -1 : thread_of(why, item);
-    const bool is_span = item.has_time && item.kind != LINK_THREAD && item.kind != LINK_PROCESS;
+
+    if (item.kind == LINK_SLICE)
+        return LINK_TO(LINK_SLICE, item.id);
+    if (utid < 0)
+        return LINK_TO(LINK_NONE, 0);
+    if (item.has_time && item.kind != LINK_THREAD && item.kind != LINK_PROCESS)
+        return LINK_AT(LINK_THREAD, utid, item.ts, item.dur);
+    return LINK_AT(LINK_THREAD, utid, selection.from, selection.to - selection.from);
+}
+
+static void ask(struct why *why)
+{
+    const struct link subject = why->asked = *app_why_subject(why->app);
 
     query_forget(why->answer);
     sheet_rewind(&why->sheet);
-    why->has_subject = item.kind == LINK_SLICE || utid >= 0;
-    if (item.kind == LINK_SLICE)
-        QUERY_ASK(why->answer, triage_why_slice_sql, BIND_INTEGER(":slice_id", item.id));
-    else if (utid >= 0)
-        QUERY_ASK(why->answer, triage_why_range_sql, BIND_INTEGER(":utid", utid),
-                  BIND_INTEGER(":from", is_span ? item.ts : selection.from),
-                  BIND_INTEGER(":to", is_span ? item.ts + item.dur : selection.to));
+    if (subject.kind == LINK_SLICE)
+        QUERY_ASK(why->answer, triage_why_slice_sql, BIND_INTEGER(":slice_id", subject.id));
+    else if (subject.kind == LINK_THREAD)
+        QUERY_ASK(why->answer, triage_why_range_sql, BIND_INTEGER(":utid", subject.id),
+                  BIND_INTEGER(":from", subject.ts), BIND_INTEGER(":to", subject.ts + subject.dur));
+}
+
+/* The question is fixed here, because following the answer's links changes the selection. */
+static void explain_selection(void *state)
+{
+    struct why *why = state;
+
+    *app_why_subject(why->app) = subject_of(why, *app_selection(why->app));
+    ask(why);
     query_wait(why->answer);
+}
+
+static bool has_gone_back(const struct why *why)
+{
+    const struct link subject = *app_why_subject(why->app);
+
+    return subject.kind != why->asked.kind || subject.id != why->asked.id || subject.ts != why->asked.ts ||
+           subject.dur != why->asked.dur;
 }
 
 static void paint(struct why *why, int width, bool stands_alone)
@@ -75,9 +100,11 @@ static void draw_why(void *state, struct area area, bool has_focus)
 {
     struct why *why = state;
 
+    if (has_gone_back(why))
+        ask(why);
     paint(why, area.width - 1, false);
     sheet_show(&why->sheet, area, has_focus);
-    if (!why->has_subject)
+    if (why->asked.kind == LINK_NONE)
         draw_wrapped(area_part(area, 1, 0, area.width, area.height), 0, STYLE_PLAIN,
                      "Select a slice, a thread, one of its states or a range of its time, and press y.");
 }
@@ -177,7 +204,7 @@ const struct view_ops why_pane = {
     .open = open_why,
     .close = close_why,
     .draw = draw_why,
-    .shown = ask,
+    .shown = explain_selection,
     .title = title,
     .move = move,
     .mouse = mouse,
