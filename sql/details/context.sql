@@ -63,7 +63,7 @@ UNION ALL SELECT 'In slice', ifnull(s.name, '(no name)'), 'slice', s.id, NULL
 -- statement: process
 SELECT iif(EXISTS (SELECT 1 FROM sched), 'CPU time', 'In slices') AS label,
        format_duration(busy) ||
-         iif(EXISTS (SELECT 1 FROM sched), ', ' || format_percent(busy, trace_dur()) || ' of one CPU', '') AS value,
+         iif(EXISTS (SELECT 1 FROM sched), ', ' || format_percent(busy, (SELECT dur FROM _busy_span)) || ' of one CPU', '') AS value,
        NULL AS link, NULL AS id, NULL AS ts
 FROM timeline_cells('process', :id, 0, trace_start(), trace_dur() + 1, 1) WHERE busy > 0
 UNION ALL
@@ -73,7 +73,7 @@ UNION ALL
 SELECT * FROM (SELECT 'Child', process_label(upid), 'process', upid, NULL FROM process WHERE parent_upid = :id LIMIT 100)
 
 -- statement: cpu
-SELECT 'Busy' AS label, format_duration(busy) || ', ' || format_percent(busy, trace_dur()) AS value,
+SELECT 'Busy' AS label, format_duration(busy) || ', ' || format_percent(busy, (SELECT dur FROM _busy_span)) AS value,
        NULL AS link, NULL AS id, NULL AS ts
 FROM timeline_cells('cpu', :id, 0, trace_start(), trace_dur() + 1, 1)
 

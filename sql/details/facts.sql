@@ -5,14 +5,16 @@
 
 -- statement: slice
 WITH s AS MATERIALIZED (
-  SELECT s.*, t.utid, t.upid AS track_upid, t.cpu, t.name AS track_name,
+  SELECT s.*, t.utid, t.upid AS track_upid, t.cpu, t.name AS track_name, t.type GLOB 'android_*_frame_timeline' AS is_frame,
          ifnull(t.upid, (SELECT upid FROM thread WHERE utid = t.utid)) AS upid
   FROM slice s CROSS JOIN track t ON t.id = s.track_id WHERE s.id = :id)
-SELECT NULL AS label, 'Slice: ' || ifnull(name, '(no name)') AS value, NULL AS link, NULL AS id, NULL AS ts FROM s
+SELECT NULL AS label, iif(is_frame, 'Frame: ', 'Slice: ') || ifnull(name, '(no name)') AS value,
+       NULL AS link, NULL AS id, NULL AS ts FROM s
+UNION ALL SELECT 'Jank', extract_arg(arg_set_id, 'Jank type'), NULL, NULL, NULL FROM s WHERE is_frame
 UNION ALL SELECT 'Start', format_time(ts, 1), NULL, NULL, NULL FROM s
 UNION ALL SELECT 'Duration', CASE dur WHEN -1 THEN 'never ended' WHEN 0 THEN 'an instant' ELSE format_duration(dur) END,
                  NULL, NULL, NULL FROM s
-UNION ALL SELECT 'Self time', format_duration(self_dur_of(id)), NULL, NULL, NULL FROM s WHERE dur > 0
+UNION ALL SELECT 'Self time', format_duration(self_dur_of(id)), NULL, NULL, NULL FROM s WHERE dur > 0 AND NOT is_frame
 UNION ALL SELECT 'CPU time', format_duration(thread_dur), NULL, NULL, NULL FROM s WHERE thread_dur >= 0 AND dur > 0
 UNION ALL SELECT 'Thread', thread_label(utid), 'thread', utid, ts FROM s
 UNION ALL SELECT 'Process', process_label(upid), 'process', upid, NULL FROM s
@@ -92,7 +94,7 @@ UNION ALL SELECT 'upid', upid, NULL, NULL, NULL FROM p
 -- statement: cpu
 WITH c AS MATERIALIZED (SELECT * FROM cpu WHERE cpu = :id)
 SELECT NULL AS label, 'CPU ' || :id AS value, NULL AS link, NULL AS id, NULL AS ts
-UNION ALL SELECT 'Model', processor, NULL, NULL, NULL FROM c
+UNION ALL SELECT 'Model', nullif(processor, 'unknown'), NULL, NULL, NULL FROM c
 UNION ALL SELECT 'Cluster', cluster_id, NULL, NULL, NULL FROM c
 UNION ALL SELECT 'Capacity', capacity || ' of 1024', NULL, NULL, NULL FROM c
 UNION ALL SELECT 'Frequency', printf('%.2f to %.2f GHz', min(freq) / 1e6, max(freq) / 1e6), NULL, NULL, NULL
@@ -118,6 +120,7 @@ UNION ALL SELECT 'Duration', format_duration(:dur), NULL, NULL, NULL WHERE :dur 
 -- statement: trace
 WITH r AS MATERIALIZED (SELECT * FROM recording)
 SELECT NULL AS label, 'Trace' AS value, NULL AS link, NULL AS id, NULL AS ts
+UNION ALL SELECT 'Start with', '2 for what stands out, then y for why', NULL, NULL, NULL
 UNION ALL SELECT 'Duration', format_duration(dur), NULL, NULL, NULL FROM r
 UNION ALL SELECT 'System', system || ifnull(' ' || release, '') || ifnull(' ' || architecture, ''), NULL, NULL, NULL FROM r
 UNION ALL SELECT 'Android', android_build, NULL, NULL, NULL FROM r

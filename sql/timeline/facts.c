@@ -70,24 +70,34 @@ static bool is_kernel_thread(const struct trace *trace, uint32_t utid)
            has_kernel_name(trace, utid);
 }
 
+/* When only a window is loaded, a span may reach outside the trace's bounds. */
+static int64_t dur_in_trace(const struct trace *trace, int64_t ts, int64_t dur)
+{
+    return MAX_OF(MIN_OF(time_add(ts, dur), trace->end_ts) - MAX_OF(ts, trace->start_ts), 0);
+}
+
 static void add_up_stays(struct facts *facts, const struct trace *trace)
 {
     const struct sched_table *sched = &trace->sched;
     const struct span_source source = {.ts = &sched->ts, .ends = &facts->stay_ends, .end_ts = trace->end_ts};
     int64_t utids[BLOCK_ROWS];
     int64_t cpus[BLOCK_ROWS];
+    int64_t starts[BLOCK_ROWS];
     int64_t durations[BLOCK_ROWS];
 
     find_open_ends(&facts->stay_ends, sched->rows, &sched->ts, &sched->dur, &sched->cpu);
     for (uint32_t block = 0; block < block_count(sched->rows); block++) {
         column_read_block(&sched->utid, block, utids);
         column_read_block(&sched->cpu, block, cpus);
+        column_read_block(&sched->ts, block, starts);
         column_read_block(&sched->dur, block, durations);
         for (uint32_t i = 0; i < rows_in_block(sched->rows, block); i++) {
             struct thread_facts *thread = &facts->threads[utids[i]];
             struct cpu_facts *cpu = vector_slot(&facts->cpus, cpus[i]);
             const int64_t dur =
-                thread->is_idle ? 0 : span_duration(&source, block * BLOCK_ROWS + i, durations[i]);
+                thread->is_idle ? 0
+                                : dur_in_trace(trace, starts[i],
+                                               span_duration(&source, block * BLOCK_ROWS + i, durations[i]));
 
             thread->busy = time_add(thread->busy, dur);
             *cpu = (struct cpu_facts){time_add(cpu->busy, dur), true};
@@ -112,7 +122,8 @@ static void add_up_slices(struct facts *facts, const struct trace *trace)
 
         facts->is_work[row] = utid != ROW_NONE && dur > 0;
         if (facts->is_work[row])
-            facts->threads[utid].busy = time_add(facts->threads[utid].busy, dur);
+            facts->threads[utid].busy =
+                time_add(facts->threads[utid].busy, dur_in_trace(trace, column_get(&slice->ts, row), dur));
     }
 }
 

@@ -6,6 +6,9 @@ SELECT count(*)
 FROM (SELECT 'state' AS name UNION ALL VALUES ('slice'), ('counter')) source
 CROSS JOIN timeline_cells(source.name, -1, 0, 0, 1, 1)
 
+-- statement: span
+SELECT dur FROM _busy_span
+
 -- statement: cpus
 SELECT cpu, max(busy) AS busy
 FROM (SELECT cpu, busy FROM timeline_cpu UNION ALL SELECT cpu, NULL FROM track WHERE cpu IS NOT NULL)
@@ -18,7 +21,9 @@ WITH member AS (
   FROM timeline_thread f CROSS JOIN thread t ON t.utid = f.utid
   GROUP BY t.upid
 )
-SELECT p.upid, coalesce(nullif(p.name, ''), m.main_name, 'process') AS name, CAST(p.pid AS TEXT) AS pid,
+-- Of a title such as "nginx: worker", only the first word and its colon are recorded as the name.
+SELECT p.upid, coalesce(nullif(rtrim(p.name, ':'), ''), m.main_name, 'process') AS name,
+       CAST(p.pid AS TEXT) AS pid,
        p.sort_order, p.parent_upid
 FROM process p LEFT JOIN member m USING (upid)
 WHERE m.is_kernel = 0 OR (m.upid IS NULL AND (p.upid > 0 OR p.upid IN (SELECT upid FROM track)))
@@ -38,7 +43,7 @@ SELECT t.id, coalesce(clocked.name, t.name, iif(t.is_counter, 'counter', 'slices
        t.name IS NULL AS is_own, g.members, max(f.lines, f.has_states) AS lines, f.has_states, f.lowest, f.highest,
        iif(counter_meaning(t.type, f.highest) IS NULL, NULL, '') AS scale,
        t.upid IS NOT NULL AND (t.name GLOB 'mem.*' OR t.name = 'oom_score_adj') AS is_memory,
-       clocked.utid IS NOT NULL AS is_clock
+       clocked.utid IS NOT NULL AS is_clock, t.type GLOB 'android_*_frame_timeline' AS is_frames
 FROM grouped g CROSS JOIN track t ON t.id = g.id CROSS JOIN timeline_track(t.id) f
 LEFT JOIN thread clocked ON clocked.utid = iif(t.is_counter AND t.name = 'thread_time', t.utid, NULL)
 ORDER BY f.lines DESC

@@ -27,7 +27,11 @@ SELECT 'CPU ' || cpu AS label, * FROM cpu_by_cpu
 ORDER BY iif((SELECT count(*) FROM cpu_by_cpu) > max(:rows, 16), -share, 0), cpu LIMIT max(:rows, 16)
 
 -- statement: processes
-SELECT process_label(upid) AS label, * FROM cpu_by_process ORDER BY cpu_dur DESC, upid LIMIT :rows
+SELECT process_label(upid) AS label, * FROM cpu_by_process
+UNION ALL
+SELECT '(not known)', NULL, NULL, NULL, CAST(total(cpu_dur) AS INTEGER), total(share), count(*)
+FROM cpu_by_thread WHERE upid IS NULL HAVING count(*) > 0
+ORDER BY cpu_dur DESC, upid LIMIT :rows
 
 -- statement: threads
 SELECT thread_label(utid) AS label, process_label(upid) AS process, *

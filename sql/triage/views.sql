@@ -28,7 +28,8 @@ SELECT start_ts, end_ts - start_ts,
        (SELECT str_value FROM metadata WHERE name = 'system_name'),
        (SELECT str_value FROM metadata WHERE name = 'system_release'),
        (SELECT str_value FROM metadata WHERE name = 'system_machine'),
-       (SELECT str_value FROM metadata WHERE name = 'android_build_fingerprint'),
+       -- Some devices record the C library's complaint about a long value in its place.
+       (SELECT str_value FROM metadata WHERE name = 'android_build_fingerprint' AND str_value NOT GLOB 'Must use *'),
        (SELECT count(*) FROM cpu),
        (SELECT count(*) FROM process WHERE upid != 0),
        (SELECT count(*) FROM thread WHERE NOT ifnull(is_idle, 0)),
@@ -76,6 +77,10 @@ SELECT kind, message FROM (
   HAVING count(*) > 0)
 ORDER BY place;
 
+-- The time that shares of CPU are shares of. Scheduling may have been recorded for only the last part of a trace.
+CREATE VIEW _busy_span AS
+SELECT end_ts - max(start_ts, ifnull((SELECT ts FROM sched WHERE id = 0), start_ts)) AS dur FROM trace_bounds;
+
 -- Each thread's time on a CPU
 CREATE VIEW cpu_by_thread(
   utid, tid, thread_name, upid,
@@ -101,13 +106,10 @@ SELECT p.upid, p.pid, p.name, CAST(total(cpu_dur) AS INTEGER), total(share), cou
 FROM cpu_by_thread CROSS JOIN process p USING (upid)
 GROUP BY p.upid;
 
--- With the longest slice of each name. A frame timeline's slices are named by serial numbers, so they are left out.
+-- A frame timeline's slices are named by serial numbers, so they are left out.
 CREATE VIEW _slice_totals AS
-SELECT t.*, s.ts, s.track_id, s.depth, k.utid
-FROM slice_totals() t
-CROSS JOIN slice s ON s.id = t.max_id
-CROSS JOIN track k ON k.id = s.track_id
-WHERE k.type NOT GLOB 'android_*_frame_timeline';
+SELECT * FROM slice_totals()
+WHERE max_track_id NOT IN (SELECT id FROM track WHERE type GLOB 'android_*_frame_timeline');
 
 -- The slowest slice of each name that has five or more, if it took three times their median and 0.1 ms more
 CREATE VIEW slice_outlier(
@@ -125,9 +127,12 @@ CREATE VIEW slice_outlier(
   -- How much longer than the median it took
   excess_dur,
   track_id, depth, utid) AS
-SELECT name, max_id, ts, max_dur, median_dur, count, max_dur - median_dur, track_id, depth, utid
-FROM _slice_totals
-WHERE count >= 5 AND median_dur > 0 AND max_dur / 3 >= median_dur AND max_dur - median_dur >= 100000;
+SELECT t.name, s.id, s.ts, s.dur, t.median_dur, t.count, s.dur - t.median_dur, s.track_id, s.depth, k.utid
+FROM _slice_totals t CROSS JOIN slice s ON s.id = t.max_id CROSS JOIN track k ON k.id = s.track_id
+WHERE t.count >= 5 AND t.median_dur > 0 AND t.max_dur / 3 >= t.median_dur AND t.max_dur - t.median_dur >= 100000
+  -- One name may stand for different things, such as an operation on the CPU and its echo on the GPU.
+  AND (NOT t.is_mixed OR
+       s.dur / 3 >= (SELECT percentile(dur, 50) FROM slice WHERE name = t.name AND +category IS s.category AND +dur >= 0));
 
 -- Android frames that were late or dropped. Buffer stuffing and wrong predictions alone do not count
 CREATE VIEW janky_frame(

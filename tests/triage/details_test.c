@@ -43,9 +43,19 @@ static struct screen *open_nested_args(void)
         80, 40);
 }
 
+static void the_tabs_of_totals_change_without_entering_the_pane(void **state)
+{
+    screen_keys(*state, "jV");
+    assert_screen_contains(*state, "Runs");
+    screen_keys(*state, ">");
+    assert_screen_lacks(*state, "Runs");
+    assert_screen_contains(*state, "Threads");
+}
+
 static void a_heading_shows_the_trace(void **state)
 {
-    assert_screen_contains(*state, "System     Linux 6.1.0-61-amd64 x86_64");
+    assert_screen_contains(*state, "2 for what stands out");
+    assert_screen_contains(*state, "System      Linux 6.1.0-61-amd64 x86_64");
     screen_keys(*state, "j");
     assert_screen_contains(*state, "Busy  424 ms, 5.6%");
 }
@@ -242,6 +252,7 @@ static void slices_group_by_a_resolved_name(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        ON_EXAMPLE(the_tabs_of_totals_change_without_entering_the_pane),
         ON_EXAMPLE(a_heading_shows_the_trace),
         ON_EXAMPLE(a_slice_shows_self_time_states_and_waker),
         ON_EXAMPLE(links_lead_to_thread_and_process),

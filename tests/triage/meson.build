@@ -1,3 +1,3 @@
-foreach name : ['details', 'overview', 'summary', 'totals', 'why']
+foreach name : ['details', 'findings', 'overview', 'summary', 'totals', 'why']
   tests += {'triage_' + name: files(name + '_test.c', 'recording.c')}
 endforeach

@@ -63,7 +63,7 @@ static void help_starts_with_the_keys_at_hand_and_scrolls(void **state)
     assert_screen_contains(screen, "Space fold");
     screen_keys(screen, "jl");
     assert_string_equal(screen_line(screen, 23),
-                        " w/s zoom  a/d pan  ,/. step  f fit  / search  y why  : SQL  ? help  q quit");
+                        " w/s zoom  a/d pan  y why  ,/. step  f fit  / search  : SQL  ? help  q quit");
     screen_keys(screen, "?");
     assert_screen_contains(screen, "w + =              Zoom in at the cursor");
     screen_keys(screen, "<Space>");

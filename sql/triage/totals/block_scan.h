@@ -24,6 +24,12 @@ static inline struct time_range range_of_arguments(const struct sql_value *argum
     return (struct time_range){from, MAX_OF(from, to)};
 }
 
+/* When only a window is loaded, the rows that cross its edges reach outside the trace's bounds. */
+static inline int64_t time_in_trace(const struct trace *trace, int64_t ts)
+{
+    return CLAMPED(ts, trace->start_ts, trace->end_ts);
+}
+
 struct block_scan {
     const struct column *ts_column, *dur_column;
     uint32_t rows;

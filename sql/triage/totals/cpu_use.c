@@ -45,7 +45,8 @@ static bool run(struct table_call *call, struct error *err)
     if (call->trace->sched.rows == 0)
         return true;
 
-    const struct time_range range = {column_get(&call->trace->sched.ts, 0), analysis->scheduling_end};
+    const struct time_range range = {time_in_trace(call->trace, column_get(&call->trace->sched.ts, 0)),
+                                     analysis->scheduling_end};
     const int64_t length = range.to - range.from;
     if (length <= 0)
         return true;

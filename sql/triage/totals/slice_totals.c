@@ -36,11 +36,13 @@ static void picked_free(struct picked *picked)
 
 /* A slice that never ended lasts to the end of the range. Where that has none, it has no duration to count.
  */
-static int64_t dur_within(struct time_range range, int64_t ts, int64_t dur)
+static int64_t dur_within(const struct trace *trace, struct time_range range, int64_t true_ts, int64_t dur)
 {
+    const int64_t ts = time_in_trace(trace, true_ts);
+
     if (dur < 0)
         return range.to == ALL_TIME.to ? -1 : range_overlap(range, ts, INT64_MAX);
-    return range_overlap(range, ts, time_add(ts, dur));
+    return range_overlap(range, ts, time_in_trace(trace, time_add(true_ts, dur)));
 }
 
 static bool picked_next(struct picked *picked)
@@ -54,7 +56,8 @@ static bool picked_next(struct picked *picked)
     for (uint32_t i = 0; i < scan->count; i++) {
         const bool is_wanted = !picked->is_wanted || picked->is_wanted[picked->dur[i]];
 
-        picked->dur[i] = is_wanted ? dur_within(scan->range, scan->ts[i], scan->dur[i]) : -1;
+        picked->dur[i] =
+            is_wanted ? dur_within(picked->call->trace, scan->range, scan->ts[i], scan->dur[i]) : -1;
     }
     return true;
 }
@@ -63,6 +66,8 @@ static bool run_slices_between(struct table_call *call, struct error *err)
 {
     struct analysis *analysis = analysis_of_call(call);
     struct picked *picked = picked_new(call);
+    const struct time_range counted = {MAX_OF(picked->scan.range.from, call->trace->start_ts),
+                                       MIN_OF(picked->scan.range.to, call->trace->end_ts)};
 
     (void)err;
     while (picked_next(picked)) {
@@ -71,7 +76,7 @@ static bool run_slices_between(struct table_call *call, struct error *err)
 
             if (picked->dur[i] >= 0)
                 CALL_ADD_ROW(call, sql_row(slice), sql_integer(picked->dur[i]),
-                             sql_integer(self_time_within(analysis, slice, picked->scan.range)));
+                             sql_integer(self_time_within(analysis, slice, counted)));
         }
     }
     picked_free(picked);
@@ -93,6 +98,8 @@ const struct table_function slices_between_function = {
 struct name_total {
     string_id name;
     int64_t in_children;
+    int64_t category; /* the cell of the first slice */
+    bool is_mixed;
 };
 
 struct names {
@@ -130,17 +137,31 @@ static void charge_parents(struct names *names, const struct picked *picked)
     }
 }
 
+static void note_category(struct names *names, uint32_t group, int64_t category)
+{
+    struct name_total *total = &names->all.items[group];
+
+    if (names->tallies.items[group].count == 0)
+        total->category = category;
+    total->is_mixed |= total->category != category;
+}
+
 static bool add_slices(const struct table_call *call, struct names *names, bool is_first_pass)
 {
     struct picked *picked = picked_new(call);
     int64_t cells[BLOCK_ROWS];
+    int64_t categories[BLOCK_ROWS];
 
     while (picked_next(picked)) {
         block_scan_read(&picked->scan, &call->trace->slice.name, cells);
+        if (is_first_pass)
+            block_scan_read(&picked->scan, &call->trace->slice.category, categories);
         for (uint32_t i = 0; i < picked->scan.count; i++) {
             if (picked->dur[i] >= 0) {
                 const uint32_t group = group_of(names, cell_to_string(cells[i]));
 
+                if (is_first_pass)
+                    note_category(names, group, categories[i]);
                 tally_add(vector_slot(&names->tallies, group), picked->scan.first + i, picked->dur[i]);
             }
         }
@@ -169,6 +190,8 @@ static void add_totals(struct table_call *call)
             call_add(call, sql_text(string_get(&call->trace->strings, names.all.items[i].name)));
             tally_add_values(tally, call);
             call_add(call, sql_integer(MAX_OF(tally->total - names.all.items[i].in_children, 0)));
+            call_add(call, sql_cell(column_get(&call->trace->slice.track_id, tally->longest_row)));
+            call_add(call, sql_integer(names.all.items[i].is_mixed));
         }
     }
     free(samples);
@@ -189,7 +212,9 @@ const struct table_function slice_totals_function = {
     .arguments = SQL_COLUMNS(SELECTION_ARGUMENTS),
     .optional_arguments = 3,
     .columns = SQL_COLUMNS({"name", SQL_TEXT, "The slices' name"}, TALLY_COLUMNS("slice"),
-                           {"self_dur", SQL_INTEGER, "The total less the time in their children"}),
+                           {"self_dur", SQL_INTEGER, "The total less the time in their children"},
+                           {"max_track_id", SQL_INTEGER, "The track of the longest slice"},
+                           {"is_mixed", SQL_INTEGER, "1 if they are of more than one category"}),
     .typical_rows = 1000,
     .run = run_slice_totals,
 };

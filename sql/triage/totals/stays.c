@@ -21,9 +21,10 @@ void stays_visit(const struct table_call *call, struct time_range range, stay_vi
         block_scan_read(&scan, &table->cpu, cpus);
         block_scan_read(&scan, &table->utid, utids);
         for (uint32_t i = 0; i < scan.count; i++) {
-            const int64_t ts = scan.ts[i];
-            const int64_t end = scan.dur[i] < 0 ? end_of_open_stay(analysis, scan.first + i, cpus[i], ts)
-                                                : time_add(ts, scan.dur[i]);
+            const int64_t ts = time_in_trace(call->trace, scan.ts[i]);
+            const int64_t end = scan.dur[i] < 0
+                                    ? end_of_open_stay(analysis, scan.first + i, cpus[i], ts)
+                                    : time_in_trace(call->trace, time_add(scan.ts[i], scan.dur[i]));
             const struct stay stay = {MAX_OF(ts, range.from), range_overlap(range, ts, end),
                                       (uint32_t)cpus[i], (uint32_t)utids[i]};
 

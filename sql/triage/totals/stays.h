@@ -3,7 +3,7 @@
 
 #include "sql/triage/totals/block_scan.h"
 
-/* Cut to the range. */
+/* Cut to the range and to the trace's bounds. */
 struct stay {
     int64_t from, dur;
     uint32_t cpu, utid;

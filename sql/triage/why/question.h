@@ -13,6 +13,7 @@ struct question {
     uint32_t utid;  /* ROW_NONE for a slice that belongs to no thread */
     uint32_t slice; /* ROW_NONE for a thread's time range */
     int64_t from, to;
+    bool is_about_frame; /* the range is an Android frame's, and the thread one that worked on it */
 };
 
 /* A stretch of the critical path: the state of the last thread that the wake-ups lead to. */
@@ -35,6 +36,9 @@ struct answer {
 
 /* A slice that never ended lasts until the end of the trace. */
 struct question question_about_slice(const struct trace *trace, uint32_t slice);
+/* For a slice of an actual frame timeline, the same time on the thread that was busiest with the frame. Any
+ * other question about a slice comes back as it is. */
+struct question question_about_frame(struct analysis *analysis, struct question about_slice);
 
 /* Start from all zeros but for `question` and `wants_steps`. False if the statement was cancelled. */
 bool answer_find(struct answer *answer, struct analysis *analysis);

@@ -55,7 +55,9 @@ static void tell_running(struct story *story, const struct part *running)
 
 static void tell_runnable(struct story *story, const struct part *runnable)
 {
-    const struct part *holder = largest_child(story, runnable);
+    /* Who held the CPU is the cause, so it is measured against the wait and not against the whole. */
+    const struct part *holder =
+        largest_child(&(struct story){.parts = story->parts, .whole = runnable->dur}, runnable);
 
     buffer_printf(story->out, "waited %s for a CPU", format_duration(runnable->dur).text);
     if (!holder || holder->key.kind == PART_CPU_UNKNOWN)

@@ -116,7 +116,8 @@ static bool run_why_slice(struct table_call *call, struct error *err)
 
     (void)err;
     if (slice != ROW_NONE)
-        list_answer(call, question_about_slice(call->trace, slice));
+        list_answer(call,
+                    question_about_frame(analysis_of_call(call), question_about_slice(call->trace, slice)));
     return true;
 }
 
@@ -150,7 +151,7 @@ static bool read_question(const struct table_call *call, struct question *questi
     const int64_t to =
         time_of_value(call->arguments[2], end == CELL_NULL ? trace->end_ts : MIN_OF(end, trace->end_ts));
 
-    *question = (struct question){utid, ROW_NONE, from, MAX_OF(from, to)};
+    *question = (struct question){.utid = utid, .slice = ROW_NONE, .from = from, .to = MAX_OF(from, to)};
     return true;
 }
 

@@ -95,6 +95,11 @@ static void describe_whole(struct buffer *out, const struct trace *trace, const 
     const struct formatted dur = format_duration(whole->dur);
     const struct formatted start = format_time(question->from - trace->start_ts, MAX_OF(whole->dur / 10, 1));
 
+    if (question->is_about_frame) {
+        buffer_printf(out, "The frame took %s from %s, seen on ", dur.text, start.text);
+        label_thread(out, trace, question->utid);
+        return;
+    }
     if (question->slice == ROW_NONE) {
         label_thread(out, trace, question->utid);
         buffer_printf(out, " for %s from %s", dur.text, start.text);

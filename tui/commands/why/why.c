@@ -67,7 +67,8 @@ static bool explain_slice(struct asking *asking, struct error *err)
     const char *const name = invocation_option(asking->invocation, "slice");
 
     if (name) {
-        if (!FETCH(asking, triage_why_longest_slice_sql, err, BIND_TEXT(":name", name), asking->from, asking->to))
+        if (!FETCH(asking, triage_why_longest_slice_sql, err, BIND_TEXT(":name", name), asking->from,
+                   asking->to))
             return false;
         if (asking->rows.count == 0 && (has_option(asking, "from") || has_option(asking, "to")))
             return fail_with(err, ERROR_NOT_FOUND, "no slice in that time is called \"%s\"", name);
@@ -137,8 +138,8 @@ static bool run(const struct invocation *invocation, struct error *err)
         return false;
     asking.database = database_open(trace, err);
 
-    const bool succeeded =
-        asking.database && read_range(&asking, err) && (has_option(&asking, "tid") ? explain_thread : explain_slice)(&asking, err);
+    const bool succeeded = asking.database && read_range(&asking, err) &&
+                           (has_option(&asking, "tid") ? explain_thread : explain_slice)(&asking, err);
     if (succeeded && printout_wants_json(invocation))
         print_json(&asking.rows);
     else if (succeeded)

@@ -39,6 +39,7 @@ static const struct grid_column waits[] = {
     {"max_dur", "Longest", GRID_DURATION},
     {"ts", "At", GRID_TIME},
     {"count", "Waits", GRID_COUNT},
+    {"total_dur", "Total", GRID_DURATION},
     {"median_dur", "Median", GRID_DURATION},
     {"p99_dur", "p99", GRID_DURATION},
     {0},

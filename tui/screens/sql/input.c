@@ -99,7 +99,9 @@ int input_height(const struct editor *editor, int width)
 
 void input_click(struct editor *editor, struct area area, int x, int y)
 {
-    const struct pen start = {.area.width = area.width - GUTTER, .goal_x = MAX_OF(x - area.x - GUTTER, 0), .goal_y = y - area.y + editor->top};
+    const struct pen start = {.area.width = area.width - GUTTER,
+                              .goal_x = MAX_OF(x - area.x - GUTTER, 0),
+                              .goal_y = y - area.y + editor->top};
     const uint8_t *const goal = write_query(editor, start, SIZE_MAX).goal;
 
     if (goal && editor->text.size)

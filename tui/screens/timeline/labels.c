@@ -28,8 +28,7 @@ static struct style style_of_name(const struct timeline *timeline, const struct 
 /* Returns what is left of the area. */
 static struct area draw_share(const struct timeline *timeline, struct area area, const struct node *node)
 {
-    const struct formatted share =
-        format_percent(node->busy, timeline->view.trace_end - timeline->view.trace_start);
+    const struct formatted share = format_percent(node->busy, timeline->busy_span);
 
     if (node->busy == 0 || share.text[0] == '<')
         return area;

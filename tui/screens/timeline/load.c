@@ -41,6 +41,7 @@ enum {
     TRACK_SCALE,
     TRACK_IS_MEMORY,
     TRACK_IS_CLOCK,
+    TRACK_IS_FRAMES,
 };
 
 enum {
@@ -187,6 +188,7 @@ static void add_track(struct tree *tree, const struct rows *rows, size_t row)
         id = tree_add(tree, is_counter ? NODE_COUNTER : NODE_SLICES, track, rows_text(rows, row, TRACK_NAME),
                       id);
         tree_node(tree, id)->sort_order = order_in(rows, row, TRACK_ORDER);
+        tree_node(tree, id)->is_frames = rows_integer(rows, row, TRACK_IS_FRAMES);
     }
     tree_alias(tree, NODE_SLICES, track, id);
     if (is_own && levels == 0)
@@ -287,7 +289,7 @@ static void unfold_first_stacks(struct tree *tree, const struct contents *conten
         struct node *node = tree_node(tree, id);
         const bool is_stack = node->kind == NODE_THREAD || node->kind == NODE_SLICES;
 
-        node->is_open = is_stack && contents[id].has_events && count++ < UNFOLDED_STACKS;
+        node->is_open = is_stack && !node->is_frames && contents[id].has_events && count++ < UNFOLDED_STACKS;
     }
 }
 
@@ -351,6 +353,7 @@ void timeline_load(struct timeline *timeline)
     tree_add(tree, NODE_GROUP, GROUP_CPUS, "CPUs", ROOT_NODE);
     tree_add(tree, NODE_GROUP, GROUP_GLOBAL, "global tracks", ROOT_NODE);
     tree_add(tree, NODE_GROUP, GROUP_KERNEL, "kernel threads", ROOT_NODE);
+    timeline->busy_span = rows_integer(fetch(timeline, timeline_tree_span_sql), 0, 0);
     add_cpus(timeline, fetch(timeline, timeline_tree_cpus_sql));
     add_processes(tree, fetch(timeline, timeline_tree_processes_sql));
     add_threads(timeline, fetch(timeline, timeline_tree_threads_sql));

@@ -62,6 +62,7 @@ struct timeline {
     struct viewport view;
     bool is_loaded;
     int64_t cpu_count;
+    int64_t busy_span; /* what the shares beside the names are shares of */
 
     struct scroll scroll; /* only its cursor is a place on the screen; the pinned lines do not scroll */
     size_t top, fixed_lines;

@@ -269,11 +269,11 @@ static bool has_fold_at_hand(const void *state)
 
 static bool has_thread_or_time(const void *state)
 {
-    return has_timed_item(state) || timeline_node(state)->kind == NODE_THREAD;
+    return has_timed_item(state) || timeline_node(state)->kind == NODE_THREAD ||
+           timeline_node(state)->kind == NODE_PROCESS;
 }
 
 static const struct action actions[] = {
-
     {{"w", "+", "="}, "zoom", "Zoom in at the cursor", .run_with = zoom, 1},
     {{"s", "-"}, "zoom", "Zoom out", .run_with = zoom, -1},
     {{"a"}, "pan", "Pan to earlier times", .run_with = pan, -1},
@@ -285,6 +285,7 @@ static const struct action actions[] = {
      "Move the time cursor ten cells right",
      .run_with = move_cursor,
      STRIDE_CELLS},
+    {{"y"}, "why", "Explain why the selection took so long", .run = ask_why, .is_timely = has_thread_or_time},
     {{","},
      "step",
      "Select the previous event on the row",
@@ -302,7 +303,6 @@ static const struct action actions[] = {
     {{"n"}, NULL, "Go to the next match", .run_with = finder_next, 1},
     {{"N"}, NULL, "Go to the previous match", .run_with = finder_next, -1},
     {{"t"}, NULL, "Go to a time", .run = ask_time},
-    {{"y"}, "why", "Explain why the selection took so long", .run = ask_why, .is_timely = has_thread_or_time},
     {{"Space"},
      "fold",
      "Fold or unfold the row; on a stack's last line, its depths",

@@ -55,6 +55,7 @@ struct node {
 
     bool has_states;
     bool is_reported;    /* its one level is of states that the program reported, not of slices */
+    bool is_frames;      /* an Android frame timeline */
     int levels;          /* lines of slices */
     int64_t track;       /* where those slices are */
     const char *members; /* the ids of the tracks that it draws, between commas; may be "" */

@@ -8,6 +8,7 @@ static int band_of(const struct node *node, const struct node *parent)
 {
     enum {
         CPUS,
+        FRAMES,
         THREADS,
         TRACKS,
         COUNTERS,
@@ -21,6 +22,8 @@ static int band_of(const struct node *node, const struct node *parent)
         [GROUP_CPUS] = CPUS,    [GROUP_GLOBAL] = GLOBAL, [GROUP_KERNEL] = KERNEL,
         [GROUP_MEMORY] = ASIDE, [GROUP_CLOCKS] = ASIDE,  [GROUP_IDLE] = IDLE};
 
+    if (node->is_frames)
+        return FRAMES;
     switch (node->kind) {
     case NODE_GROUP:
         return group_bands[node->id % GROUP_KINDS];

@@ -101,13 +101,13 @@ void viewport_fit(struct viewport *view, int64_t ts, int64_t dur, int percent)
 void viewport_bring_in(struct viewport *view, int64_t ts, int64_t dur)
 {
     enum {
-        FEWEST_CELLS = 4,
+        NARROWEST_PART = 12, /* of the width */
         FITTED_PERCENT = 50
     };
     const int64_t cells = dur / viewport_step(view);
 
     view->selection->cursor = ts;
-    if (dur > 0 && (cells < FEWEST_CELLS || cells >= view->cells))
+    if (dur > 0 && (cells < view->cells / NARROWEST_PART || cells >= view->cells))
         viewport_fit(view, ts, dur, FITTED_PERCENT);
     else if (ts < view->selection->from || time_add(ts, dur) >= view->selection->to)
         place(view, time_subtract(ts, (view->cells - cells) / 2 * viewport_step(view)), viewport_step(view));
