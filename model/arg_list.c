@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "model/buffer.h"
-#include "model/string_pool.h"
 
 /* Up to this many args, comparing every pair is quicker than hashing. */
 enum {
@@ -49,32 +48,39 @@ static struct bytes without_indexes(struct arena *arena, struct bytes key)
     return buffer_bytes(&flat);
 }
 
-void arg_list_continue_arrays(struct arg_list *list, size_t first)
+static uint64_t *length_of(struct array_lengths *known, struct bytes array)
 {
-    struct string_pool arrays = {0};
-    VECTOR(uint64_t) lengths = {0};
+    const string_id id = string_intern(&known->arrays, array);
+    return vector_slot(&known->lengths, id);
+}
+
+void arg_list_continue_arrays(struct arg_list *list, size_t first, struct array_lengths *known)
+{
     struct buffer key = {0};
     struct indexed_key split;
 
-    for (size_t i = 0; i < list->args.count && first < list->args.count; i++) {
-        if (!split_at_index(list->args.items[i].key, &split))
-            continue;
-        const string_id array = string_intern(&arrays, split.array);
-        uint64_t *length = vector_slot(&lengths, array);
-
-        if (i < first) {
+    for (; known->counted < first; known->counted++) {
+        if (split_at_index(list->args.items[known->counted].key, &split)) {
+            uint64_t *length = length_of(known, split.array);
             *length = MAX_OF(*length, split.index + 1);
-        } else if (*length) {
-            key.size = 0;
-            buffer_add(&key, split.array);
-            buffer_printf(&key, "[%" PRIu64 "]", *length + split.index);
-            buffer_add(&key, split.rest);
-            list->args.items[i].key = arena_copy(&list->arena, buffer_bytes(&key));
         }
     }
+    for (size_t i = first; known->lengths.count && i < list->args.count; i++) {
+        if (!split_at_index(list->args.items[i].key, &split))
+            continue;
+        key.size = 0;
+        buffer_add(&key, split.array);
+        buffer_printf(&key, "[%" PRIu64 "]", *length_of(known, split.array) + split.index);
+        buffer_add(&key, split.rest);
+        list->args.items[i].key = arena_copy(&list->arena, buffer_bytes(&key));
+    }
     buffer_free(&key);
-    vector_free(&lengths);
-    string_pool_free(&arrays);
+}
+
+void array_lengths_free(struct array_lengths *known)
+{
+    string_pool_free(&known->arrays);
+    vector_free(&known->lengths);
 }
 
 void arg_list_add(struct arg_list *list, struct arg arg)

@@ -3,6 +3,7 @@
 
 #include "model/arena.h"
 #include "model/memory.h"
+#include "model/string_pool.h"
 
 enum arg_kind {
     ARG_NULL,
@@ -36,9 +37,17 @@ struct arg_list {
 void arg_list_add(struct arg_list *list, struct arg arg);
 /* Where a key occurs twice, keeps the first place and the last value. */
 void arg_list_merge_repeats(struct arg_list *list);
+/* How long each array is in the start of a list. All zeros is ready for a new list. */
+struct array_lengths {
+    struct string_pool arrays;
+    VECTOR(uint64_t) lengths; /* by id in `arrays` */
+    size_t counted;           /* args */
+};
+
 /* Renumbers arrays in the args from place `first` on, so that they continue those of the same key before it.
- */
-void arg_list_continue_arrays(struct arg_list *list, size_t first);
+ * `first` rises from call to call. */
+void arg_list_continue_arrays(struct arg_list *list, size_t first, struct array_lengths *known);
+void array_lengths_free(struct array_lengths *known);
 /* NULL if there is none. */
 const struct arg *arg_list_find(const struct arg_list *list, struct bytes key);
 void arg_list_clear(struct arg_list *list);

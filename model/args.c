@@ -230,13 +230,13 @@ void args_read(const struct trace *trace, arg_set_id id, struct arg_list *list)
     /* What is left of the sets that refer to the one being read. Merges chain too deeply for recursion. */
     VECTOR(struct bytes) outer = {0};
     struct bytes entries = {0};
+    struct array_lengths arrays = {0};
     size_t set_start = 0; /* where in `list` the latest set's args begin */
 
     arg_list_clear(list);
     for (arg_set_id next = id;; next = read_entry(trace, &entries, list)) {
         if (next != ARG_SET_NONE) {
-            if (set_start)
-                arg_list_continue_arrays(list, set_start);
+            arg_list_continue_arrays(list, set_start, &arrays);
             set_start = list->args.count;
         }
         if (next >= 0 && next < trace->ftrace_event.rows) {
@@ -252,8 +252,10 @@ void args_read(const struct trace *trace, arg_set_id id, struct arg_list *list)
             entries = outer.items[--outer.count];
     }
     vector_free(&outer);
-    if (set_start)
-        arg_list_continue_arrays(list, set_start);
+    if (set_start) {
+        arg_list_continue_arrays(list, set_start, &arrays);
+        array_lengths_free(&arrays);
+    }
     if (id >= ARG_SET_FIRST_STORED)
         arg_list_merge_repeats(list);
 }
