@@ -73,6 +73,8 @@ static void lines_break_at_newlines_then_spaces_then_anywhere(void **state)
     assert_int_equal(text.size, 0);
     text = text_of("took 12 ms");
     assert_true(bytes_equal(text_wrap(&text, 8), text_of("took")));
+    text = text_of("a=b pid=1 id=2 cpu=3");
+    assert_true(bytes_equal(text_wrap(&text, 12), text_of("a=b pid=1")));
     text = text_of("解码");
     assert_true(bytes_equal(text_wrap(&text, 1), text_of("解")));
 }

@@ -80,6 +80,16 @@ struct bytes text_prefix(struct bytes text, size_t columns)
     return (struct bytes){text.data, size};
 }
 
+/* Whether the space at `place` stands between a number and a word as short as "ms" or "kB". */
+static bool precedes_unit(struct bytes text, size_t place)
+{
+    size_t end = place + 1;
+
+    while (end < text.size && (isalpha(text.data[end]) || text.data[end] == '='))
+        end++;
+    return isdigit(text.data[place - 1]) && end - place <= sizeof "ms";
+}
+
 struct bytes text_wrap(struct bytes *text, size_t columns)
 {
     struct bytes line = text_prefix(*text, columns);
@@ -98,7 +108,7 @@ struct bytes text_wrap(struct bytes *text, size_t columns)
         const bool is_space = is_cut && i > 0 && line.data[i] == ' ';
 
         /* A number stays with its unit, if it can. */
-        if (line.data[i] == '\n' || (is_space && (gap == SIZE_MAX || !isdigit(line.data[i - 1]))))
+        if (line.data[i] == '\n' || (is_space && (gap == SIZE_MAX || !precedes_unit(*text, i))))
             gap = i;
         if (line.data[i] == '\n')
             break;
