@@ -232,7 +232,8 @@ static void slices_group_by_any_arg(void **state)
     assert_screen_contains(screen, "/tmp/a      1  90 us  70 us");
     screen_keys(screen, "<Esc>");
     assert_screen_contains(screen, "Key to group by");
-    screen_keys(screen, "bno.such.key<Enter>");
+    screen_keys(screen, "bfirst<Enter>bno.such.key<Enter>");
+    assert_screen_contains(screen, " By no.such.key");
     assert_screen_contains(screen, "Nothing of this kind is in the range");
     screen_close(screen);
 }

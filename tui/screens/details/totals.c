@@ -199,6 +199,8 @@ static void group_by(void *state, const char *key)
     free(totals->key);
     totals->key = key && *key ? memory_copy_text(bytes_of_text(key)) : NULL;
     totals->chosen = TAB_ARGS;
+    if (query_state(totals->query) == QUERY_CANCELLED)
+        query_forget(totals->query);
 }
 
 static void ask_for_key(void *state)
@@ -206,7 +208,7 @@ static void ask_for_key(void *state)
     struct totals *totals = state;
 
     app_prompt(totals->app,
-               (struct prompt){"Group slices by the arg: ", totals->key, totals, .accepted = group_by});
+               (struct prompt){"Group slices by the arg: ", NULL, totals, .accepted = group_by});
 }
 
 static bool has_slices(const void *state)
