@@ -139,9 +139,10 @@ static void charge_parents(struct names *names, const struct picked *picked)
 
 static void note_category(struct names *names, uint32_t group, int64_t category)
 {
-    struct name_total *total = &names->all.items[group];
+    struct name_total *total = vector_slot(&names->all, group);
+    const struct tally *tally = vector_slot(&names->tallies, group);
 
-    if (names->tallies.items[group].count == 0)
+    if (tally->count == 0)
         total->category = category;
     total->is_mixed |= total->category != category;
 }
