@@ -35,9 +35,11 @@ FROM timeline_thread f CROSS JOIN thread t ON t.utid = f.utid
 
 -- statement: tracks
 -- One row for each group of tracks. One with no name is its owner's own, and the deepest of those goes first.
--- Counters that a recorder adds to every process or thread are set aside, under their process.
+-- Counters that a recorder adds to every process or thread are set aside, under their process, with
+-- resident memory first.
 WITH grouped AS (SELECT track_group_id AS id, group_concat(id) AS members FROM track GROUP BY track_group_id)
-SELECT t.id, coalesce(clocked.name, t.name, iif(t.is_counter, 'counter', 'slices')) AS name, t.sort_order,
+SELECT t.id, coalesce(clocked.name, t.name, iif(t.is_counter, 'counter', 'slices')) AS name,
+       coalesce(t.sort_order, iif(t.name = 'mem.rss', 0, NULL)) AS sort_order,
        iif(clocked.utid IS NULL, (SELECT track_group_id FROM track WHERE id = t.parent_id), NULL) AS parent_id,
        iif(clocked.utid IS NULL, t.utid, NULL) AS utid, coalesce(clocked.upid, t.upid) AS upid, t.cpu,
        t.name IS NULL AS is_own, g.members, max(f.lines, f.has_states) AS lines, f.has_states, f.lowest, f.highest,

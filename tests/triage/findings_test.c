@@ -131,7 +131,8 @@ static void shares_are_of_the_time_that_has_scheduling(void **state)
 
 static void a_window_counts_only_the_time_inside_it(void **state)
 {
-    const char *const sql = "SELECT (SELECT busy_dur FROM cpu_by_cpu), (SELECT busy FROM timeline_cpu), (SELECT total_dur FROM slice_totals()), "
+    const char *const sql =
+        "SELECT (SELECT busy_dur FROM cpu_by_cpu), (SELECT busy FROM timeline_cpu), (SELECT total_dur FROM slice_totals()), "
         "(SELECT self_dur FROM slices_between()), (SELECT min(ts) - trace_start() FROM cpu_use(4))";
     struct recording recording = {0};
 
@@ -143,9 +144,9 @@ static void a_window_counts_only_the_time_inside_it(void **state)
     record_end(&recording, 9000, 0);
     record_switch(&recording, 10000, 0, "S", 0);
 
-    struct run_result result = RUN_TRACETTY(
-        "query", scratch_write("window.txt", buffer_bytes(&recording.text)), "--from", "4ms", "--to", "5ms",
-        sql);
+    struct run_result result =
+        RUN_TRACETTY("query", scratch_write("window.txt", buffer_bytes(&recording.text)), "--from", "4ms",
+                     "--to", "5ms", sql);
     assert_contains(result.out, "1000000,1000000,1000000,1000000,0");
     run_result_free(&result);
     buffer_free(&recording.text);

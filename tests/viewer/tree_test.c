@@ -164,12 +164,28 @@ static void a_trace_with_nothing_in_it_says_so(void **state)
     assert_screen_contains(*state, "nothing to show");
 }
 
+static void folded_memory_draws_the_resident_size(void **state)
+{
+    struct screen *screen = open_sample(state,
+                                        "app-1 [000] 1.000000: tracing_mark_write: B|1|work\n"
+                                        "app-1 [000] 1.000000: tracing_mark_write: C|1|mem.anon|5\n"
+                                        "app-1 [000] 1.000000: tracing_mark_write: C|1|mem.rss|70\n"
+                                        "app-1 [000] 1.000050: tracing_mark_write: C|1|mem.rss|90\n"
+                                        "app-1 [000] 1.000100: tracing_mark_write: E|1\n",
+                                        100, 30);
+    const char *const line = screen_line(screen, line_of(screen, "memory (2)"));
+
+    assert_contains(line, "▁70▁");
+    assert_contains(line, "▇90▇");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCREEN_TEST(rows_fold_one_by_one_or_all_at_once),
         SCREEN_TEST(a_deep_stack_folds_to_its_first_levels),
         SCREEN_TEST(a_counter_unfolds_to_a_taller_chart),
+        SCREEN_TEST(folded_memory_draws_the_resident_size),
         SCREEN_TEST(tasks_sort_by_time_name_or_id),
         SCREEN_TEST(processes_nest_under_their_parents),
         SCREEN_TEST(processes_that_are_each_others_parents_are_still_shown),

@@ -207,8 +207,7 @@ static void ask_for_key(void *state)
 {
     struct totals *totals = state;
 
-    app_prompt(totals->app,
-               (struct prompt){"Group slices by the arg: ", NULL, totals, .accepted = group_by});
+    app_prompt(totals->app, (struct prompt){"Group slices by the arg: ", NULL, totals, .accepted = group_by});
 }
 
 static bool has_slices(const void *state)

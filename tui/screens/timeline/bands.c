@@ -10,7 +10,8 @@ static struct band band_of_group(int64_t group)
 }
 
 /* A folded node may draw its first child instead: a process whose one thread did all its work, as states say
- * more than a load; and a process or a track that has nothing of its own to draw. NULL if it does not. */
+ * more than a load; and a process, a track or a group of tracks that has nothing of its own to draw. NULL if
+ * it does not. */
 static const struct node *stand_in_for(const struct tree *tree, const struct node *node)
 {
     if (node->first_child == NO_NODE)
@@ -20,20 +21,25 @@ static const struct node *stand_in_for(const struct tree *tree, const struct nod
     const bool is_alone =
         first->next_sibling == NO_NODE || tree_node(tree, first->next_sibling)->kind != NODE_THREAD;
 
+    if (node->kind == NODE_GROUP)
+        return node_is_group(node, GROUP_GLOBAL) || node_is_group(node, GROUP_MEMORY) ? first : NULL;
     if (node->kind == NODE_PROCESS)
         return node->busy == 0 || (first->has_states && is_alone) ? first : NULL;
     return node->kind == NODE_SLICES && node->levels == 0 ? first : NULL;
 }
 
-static const struct node *node_drawn_on(const struct timeline *timeline, struct line line)
+const struct node *node_drawn_on(const struct timeline *timeline, struct line line)
 {
     const struct tree *tree = &timeline->tree;
     const struct node *node = tree_node(tree, line.node);
 
     if (tree_is_open(tree, node))
         return node;
-    for (const struct node *other; (other = stand_in_for(tree, node)) && other->kind != NODE_COUNTER;)
-        node = other;
+    for (const struct node *other; (other = stand_in_for(tree, node)); node = other) {
+        /* On a process's own line, a counter would pass for its load. */
+        if (other->kind == NODE_COUNTER && tree_node(tree, line.node)->kind != NODE_GROUP)
+            break;
+    }
     return node;
 }
 

@@ -168,8 +168,8 @@ static void paint_spans(const struct timeline *timeline, struct area area, const
 static void paint_samples(const struct timeline *timeline, struct area area, struct line line,
                           const struct rows *rows)
 {
-    const struct node *node = tree_node(&timeline->tree, line.node);
-    const int lines = tree_line_count(&timeline->tree, node);
+    const struct node *node = node_drawn_on(timeline, line);
+    const int lines = tree_line_count(&timeline->tree, tree_node(&timeline->tree, line.node));
     const int lines_below = lines - 1 - line.index;
 
     for (size_t row = 0; row < rows->count; row++) {

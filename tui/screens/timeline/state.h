@@ -96,6 +96,8 @@ static inline struct node *timeline_node(const struct timeline *timeline)
 void timeline_load(struct timeline *timeline);
 
 /* bands.c */
+/* The line's own node, or the one inside it that it draws while it is folded. */
+const struct node *node_drawn_on(const struct timeline *timeline, struct line line);
 struct band band_of_line(const struct timeline *timeline, struct line line);
 struct line_queries *queries_of_band(struct timeline *timeline, struct band band);
 void ask_cells(struct query *query, struct band band, int64_t start, int64_t step, int cells);
