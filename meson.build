@@ -28,12 +28,12 @@ subdir('importers')
 subdir('sql')
 subdir('tui')
 
-if get_option('static_binary')
-  tracetty = executable('tracetty', 'tui/main.c', files('tui/static_omissions.c'), dependencies: tui, install: true,
-    link_args: ['-static', '-Wl,--gc-sections', '-T', meson.current_source_dir() / 'scripts/no_unwind_tables.ld'])
-else
-  tracetty = executable('tracetty', 'tui/main.c', dependencies: tui, install: true)
-endif
+static_omissions = static_library('static_omissions', 'tui/static_omissions.c')
+static_linking = not get_option('static_binary') ? [] : declare_dependency(
+  link_whole: static_omissions,
+  link_args: ['-static', '-Wl,--gc-sections', '-T' + meson.current_source_dir() / 'scripts/no_unwind_tables.ld'])
+
+tracetty = executable('tracetty', 'tui/main.c', dependencies: [tui, static_linking], install: true)
 
 subdir('tui/manual')
 
