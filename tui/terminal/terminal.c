@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -97,10 +98,22 @@ static void follow_size(void)
     clearok(curscr, TRUE);
 }
 
+/* Asking newterm() instead would leak its screen whenever the answer is no. */
+static bool is_term_described(void)
+{
+    int status = 0;
+
+    if (setupterm(NULL, STDOUT_FILENO, &status) != OK)
+        return false;
+    del_curterm(cur_term);
+    return true;
+}
+
 static bool start_curses(struct terminal *terminal, struct error *err)
 {
-    terminal->screen = newterm(NULL, stdout, terminal->keyboard);
-    if (!terminal->screen) {
+    if (is_term_described()) {
+        terminal->screen = newterm(NULL, stdout, terminal->keyboard);
+    } else {
         /* Curses takes a whole compiled description in place of a directory. */
         setenv("TERMINFO", BUILTIN_TERMINFO, true);
         terminal->screen = newterm("tracetty-builtin", stdout, terminal->keyboard);
