@@ -10,6 +10,13 @@ add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wformat-security'),
   language: 'c')
 
+if get_option('static_binary')
+  # Each of these is worth tens of kilobytes.
+  add_project_arguments('-fmerge-all-constants', '-fno-align-functions', '-fno-align-jumps', '-ffunction-sections',
+    '-fdata-sections', '-fno-pie', '--param=inline-unit-growth=5', '-fno-align-loops', '-fno-reorder-blocks-and-partition',
+    language: 'c')
+endif
+
 root = include_directories('.')
 python = find_program('python3')
 protoc_c = find_program('protoc-c')
@@ -31,7 +38,8 @@ subdir('tui')
 static_omissions = static_library('static_omissions', 'tui/static_omissions.c')
 static_linking = not get_option('static_binary') ? [] : declare_dependency(
   link_whole: static_omissions,
-  link_args: ['-static', '-Wl,--gc-sections', '-T' + meson.current_source_dir() / 'scripts/no_unwind_tables.ld'])
+  link_args: ['-static', '-Wl,--gc-sections,-z,noseparate-code', '-ffunction-sections', '-fdata-sections',
+    '-T' + meson.current_source_dir() / 'scripts/no_unwind_tables.ld'])
 
 tracetty = executable('tracetty', 'tui/main.c', dependencies: [tui, static_linking], install: true)
 

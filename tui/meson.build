@@ -14,5 +14,6 @@ endforeach
 
 tui = declare_dependency(
   link_with: static_library('tui', tui_sources,
-    include_directories: root, implicit_include_directories: false, dependencies: tui_dependencies),
+    include_directories: root, implicit_include_directories: false, dependencies: tui_dependencies,
+    override_options: get_option('static_binary') ? ['optimization=s'] : []),
   dependencies: tui_dependencies)
