@@ -27,7 +27,7 @@ static int stop_if_cancelled(void *database)
 static int add_function(const struct sql_function *function, struct sql_context *context)
 {
     sqlite3 *handle = context->database->handle;
-    const int count = (int)sql_column_count(function->arguments);
+    const int count = function->takes_any_count ? -1 : (int)sql_column_count(function->arguments);
     const int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
 
     if (function->call)

@@ -22,7 +22,12 @@ static bool execute(const struct export *export, const char *sql)
     return sqlite3_exec(export->out, sql, NULL, NULL, NULL) == SQLITE_OK || output_failed(export);
 }
 
-/* In every table and view, a first column called id is a key. */
+/* In every table and view, a first column with such a name is a key. */
+static bool is_key_name(const char *column)
+{
+    return strcmp(column, "id") == 0 || strcmp(column, "utid") == 0 || strcmp(column, "upid") == 0;
+}
+
 static bool create_table(const struct export *export, const char *name, sqlite3_stmt *rows,
                          sqlite3_stmt **insert)
 {
@@ -37,7 +42,7 @@ static bool create_table(const struct export *export, const char *name, sqlite3_
 
         sql_add_identifier(&create, bytes_of_text(column));
         buffer_printf(&create, " %s%s%s", sql_type_name(sql_type_named(sqlite3_column_decltype(rows, i))),
-                      i == 0 && strcmp(column, "id") == 0 ? " PRIMARY KEY" : "", after);
+                      i == 0 && is_key_name(column) ? " PRIMARY KEY" : "", after);
         buffer_printf(&values, "?%s", after);
     }
     const bool succeeded =

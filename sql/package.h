@@ -35,6 +35,7 @@ struct sql_function {
     const char *name;
     const char *description;
     const struct sql_column *arguments; /* NULL if it has none */
+    bool takes_any_count;               /* of arguments */
     void (*call)(sqlite3_context *context, int count, sqlite3_value **arguments);
     void (*step)(sqlite3_context *context, int count, sqlite3_value **arguments);
     void (*inverse)(sqlite3_context *context, int count, sqlite3_value **arguments);

@@ -8,7 +8,7 @@
     COLUMN(clock_name, TEXT, 0, "The name of a built-in clock")          \
     COLUMN(clock_value, INTEGER, 0, "What the clock read")               \
     COLUMN(snapshot_id, INTEGER, 0, "Shared by readings taken together") \
-    COLUMN(machine_id, INTEGER, 0, "NULL: a trace holds one machine")
+    COLUMN(machine_id, INTEGER, 0, "0: a trace holds one machine")
 
 #define STATE_COLUMNS(COLUMN, ALIAS)                                                  \
     COLUMN(id, ROW, 0, "The state's key")                                             \

@@ -2,8 +2,8 @@
 #pragma once
 
 #define PROCESS_COLUMNS(COLUMN, ALIAS)                                    \
-    COLUMN(id, ROW, 0, "Same as upid")                                    \
     COLUMN(upid, ROW, 0, "The key of one life of a process")              \
+    COLUMN(id, ROW, 0, "Same as upid")                                    \
     COLUMN(pid, INTEGER, 0, "The kernel's id, which may be reused")       \
     COLUMN(name, TEXT, 0, "Its last known name")                          \
     COLUMN(start_ts, INTEGER, 0, "When it started, if known")             \
@@ -14,12 +14,12 @@
     COLUMN(android_user_id, INTEGER, 0, "The Android user")               \
     COLUMN(cmdline, TEXT, 0, "Its command line")                          \
     COLUMN(arg_set_id, INTEGER, 0, "Its args")                            \
-    COLUMN(machine_id, INTEGER, 0, "NULL: a trace holds one machine")     \
+    COLUMN(machine_id, INTEGER, 0, "0: a trace holds one machine")        \
     COLUMN(sort_order, INTEGER, COLUMN_HIDDEN, "Place among processes, if the trace gives one")
 
 #define THREAD_COLUMNS(COLUMN, ALIAS)                                           \
-    COLUMN(id, ROW, 0, "Same as utid")                                          \
     COLUMN(utid, ROW, 0, "The key of one life of a thread")                     \
+    COLUMN(id, ROW, 0, "Same as utid")                                          \
     COLUMN(tid, INTEGER, 0, "The kernel's id, which may be reused")             \
     COLUMN(name, TEXT, 0, "Its last known name")                                \
     COLUMN(start_ts, INTEGER, 0, "When it started, if known")                   \
@@ -27,7 +27,7 @@
     COLUMN(upid, INTEGER, 0, "Its process, if known")                           \
     COLUMN(is_main_thread, INTEGER, 0, "1 if it is its process's first thread") \
     COLUMN(is_idle, INTEGER, 0, "1 for the kernel's idle thread")               \
-    COLUMN(machine_id, INTEGER, 0, "NULL: a trace holds one machine")           \
+    COLUMN(machine_id, INTEGER, 0, "0: a trace holds one machine")              \
     COLUMN(arg_set_id, INTEGER, 0, "Its args")                                  \
     COLUMN(sort_order, INTEGER, COLUMN_HIDDEN, "Place in its process, if the trace gives one")
 
@@ -37,7 +37,7 @@
     COLUMN(cpu, ROW, 0, "The CPU's number")                                                 \
     COLUMN(cluster_id, INTEGER, 0, "CPUs of equal speed share a cluster; the slowest is 0") \
     COLUMN(processor, TEXT, 0, "Its model")                                                 \
-    COLUMN(machine_id, INTEGER, 0, "NULL: a trace holds one machine")                       \
+    COLUMN(machine_id, INTEGER, 0, "0: a trace holds one machine")                          \
     COLUMN(capacity, INTEGER, 0, "Its speed, where the fastest has 1024")                   \
     COLUMN(arg_set_id, INTEGER, 0, "Its args")
 

@@ -8,7 +8,7 @@
     COLUMN(dimension_arg_set_id, INTEGER, 0, "Args that tell this track from others of its type")            \
     COLUMN(parent_id, INTEGER, 0, "The track above this one in the tree")                                    \
     COLUMN(source_arg_set_id, INTEGER, 0, "Args on where the track came from")                               \
-    COLUMN(machine_id, INTEGER, 0, "NULL: a trace holds one machine")                                        \
+    COLUMN(machine_id, INTEGER, 0, "0: a trace holds one machine")                                           \
     COLUMN(track_group_id, INTEGER, 0, "The first of the tracks that are drawn as one; its own id if alone") \
     COLUMN(is_counter, INTEGER, COLUMN_HIDDEN, "1 if the track holds counter samples, 0 if slices")          \
     COLUMN(utid, INTEGER, COLUMN_HIDDEN, "The thread that owns the track")                                   \
@@ -59,7 +59,8 @@
     COLUMN(name, TEXT, 0, "What the fact is about, such as system_release")             \
     COLUMN(key_type, TEXT, 0, "'single', or 'multi' if the name may have several rows") \
     COLUMN(int_value, INTEGER, 0, "The value, if it is a number")                       \
-    COLUMN(str_value, TEXT, 0, "The value, if it is text")
+    COLUMN(str_value, TEXT, 0, "The value, if it is text")                              \
+    COLUMN(machine_id, INTEGER, 0, "0: a trace holds one machine")
 
 #define STATS_COLUMNS(COLUMN, ALIAS)                                                                      \
     COLUMN(name, TEXT, 0, "The counter's name")                                                           \

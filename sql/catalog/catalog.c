@@ -85,11 +85,18 @@ static const char *description_of(const struct catalog *known, const char *table
     return hidden ? hidden->description : "";
 }
 
+static const char *without_full_prefix(const char *table)
+{
+    const size_t size = strlen(FULL_TABLE_PREFIX);
+
+    return table && strncmp(table, FULL_TABLE_PREFIX, size) == 0 ? table + size : table;
+}
+
 /* That of the column that this one comes straight from, if any. */
 static const char *inherited_description(struct catalog *catalog, const struct catalog *known,
                                          sqlite3_stmt *query, int place)
 {
-    const char *table = sqlite3_column_table_name(query, place);
+    const char *table = without_full_prefix(sqlite3_column_table_name(query, place));
     const char *name = sqlite3_column_origin_name(query, place);
     const char *original = table ? description_of(known, table, name) : "";
 
@@ -179,7 +186,7 @@ static bool describe_all(struct catalog *catalog, struct database *database, str
 
     for (const struct sql_table *table = tables->all.items; table < tables->all.items + tables->all.count;
          table++)
-        add_fields(add_object(catalog, table->info->name, "table", table->info->description), table);
+        add_fields(add_object(catalog, table->name, "table", table->info->description), table);
     add_columns(
         add_object(catalog, "args", "table", "The named values that come with slices, events and other rows"),
         args_columns, false);

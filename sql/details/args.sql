@@ -6,7 +6,7 @@ WITH arg AS MATERIALIZED (
                                 WHEN 'sample' THEN (SELECT arg_set_id FROM counter WHERE id = :id)
                                 WHEN 'thread' THEN (SELECT arg_set_id FROM thread WHERE id = :id)
                                 WHEN 'process' THEN (SELECT arg_set_id FROM process WHERE id = :id)
-                                WHEN 'track' THEN (SELECT source_arg_set_id FROM track WHERE id = :id) END
+                                WHEN 'track' THEN (SELECT source_arg_set_id FROM _full_track WHERE id = :id) END
   LIMIT 2000),
 named AS MATERIALIZED (
   SELECT a.key, iif(n.annotation = 'upid', 'process', 'thread') AS link, a.int_value AS id,

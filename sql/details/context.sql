@@ -4,7 +4,7 @@
 -- statement: states
 -- For a slice, or for a thread over the whole trace: the time in each kind of state.
 WITH asked(utid, ts, dur) AS MATERIALIZED (
-  SELECT t.utid, :ts, :dur FROM slice s CROSS JOIN track t ON t.id = s.track_id
+  SELECT t.utid, :ts, :dur FROM slice s CROSS JOIN _full_track t ON t.id = s.track_id
   WHERE :kind = 'slice' AND s.id = :id AND :dur > 0 AND t.utid IS NOT NULL
   UNION ALL
   SELECT :id, trace_start(), max(trace_dur(), 1) WHERE :kind = 'thread'),

@@ -7,7 +7,7 @@
 WITH s AS MATERIALIZED (
   SELECT s.*, t.utid, t.upid AS track_upid, t.cpu, t.name AS track_name, t.type GLOB 'android_*_frame_timeline' AS is_frame,
          ifnull(t.upid, (SELECT upid FROM thread WHERE utid = t.utid)) AS upid
-  FROM slice s CROSS JOIN track t ON t.id = s.track_id WHERE s.id = :id)
+  FROM slice s CROSS JOIN _full_track t ON t.id = s.track_id WHERE s.id = :id)
 SELECT NULL AS label, iif(is_frame, 'Frame: ', 'Slice: ') || ifnull(name, '(no name)') AS value,
        NULL AS link, NULL AS id, NULL AS ts FROM s
 UNION ALL SELECT 'Jank', extract_arg(arg_set_id, 'Jank type'), NULL, NULL, NULL FROM s WHERE is_frame
@@ -54,7 +54,7 @@ WITH c AS MATERIALIZED (
   SELECT c.*, t.name, t.type, t.unit, t.utid, t.upid, t.cpu, t.description,
          (SELECT id FROM counter WHERE track_id = c.track_id AND ts < c.ts ORDER BY ts DESC LIMIT 1) AS previous_id,
          (SELECT ts FROM counter WHERE track_id = c.track_id AND ts > c.ts ORDER BY ts LIMIT 1) AS until
-  FROM counter c CROSS JOIN track t ON t.id = c.track_id WHERE c.id = :id)
+  FROM counter c CROSS JOIN _full_track t ON t.id = c.track_id WHERE c.id = :id)
 SELECT NULL AS label, 'Counter: ' || ifnull(name, type) AS value, NULL AS link, NULL AS id, NULL AS ts FROM c
 UNION ALL SELECT 'Value', ifnull(counter_meaning(type, value), printf('%,.15g', value) || ifnull(' ' || unit, '')), NULL, NULL, NULL FROM c
 UNION ALL SELECT 'Before', ifnull(counter_meaning(type, p.value), printf('%,.15g', p.value) || ifnull(' ' || unit, '')), 'sample', p.id, NULL
@@ -101,7 +101,7 @@ UNION ALL SELECT 'Frequency', printf('%.2f to %.2f GHz', min(freq) / 1e6, max(fr
           FROM cpu_freq WHERE cpu = :id HAVING count(*) > 0
 
 -- statement: track
-WITH t AS MATERIALIZED (SELECT name, type, utid, upid, cpu, unit, description, id FROM track WHERE id = :id)
+WITH t AS MATERIALIZED (SELECT name, type, utid, upid, cpu, unit, description, id FROM _full_track WHERE id = :id)
 SELECT NULL AS label, 'Track: ' || coalesce(name, thread_label(utid), type) AS value,
        NULL AS link, NULL AS id, NULL AS ts FROM t
 UNION ALL SELECT 'Thread', thread_label(utid), 'thread', utid, NULL FROM t

@@ -4,8 +4,8 @@
 -- Which kinds of total there is anything to show for.
 SELECT (:cpus != '[]' OR :utids != '[]') AND EXISTS (SELECT 1 FROM sched) AS has_cpu,
        :utids != '[]' AND EXISTS (SELECT 1 FROM thread_state) AS has_states,
-       EXISTS (SELECT 1 FROM json_each(:track_ids) j CROSS JOIN track t ON t.id = j.value WHERE NOT t.is_counter) AS has_slices,
-       EXISTS (SELECT 1 FROM json_each(:track_ids) j CROSS JOIN track t ON t.id = j.value WHERE t.is_counter) AS has_counters
+       EXISTS (SELECT 1 FROM json_each(:track_ids) j CROSS JOIN _full_track t ON t.id = j.value WHERE NOT t.is_counter) AS has_slices,
+       EXISTS (SELECT 1 FROM json_each(:track_ids) j CROSS JOIN _full_track t ON t.id = j.value WHERE t.is_counter) AS has_counters
 
 -- statement: threads
 SELECT thread_label(utid) AS thread, process_label(t.upid) AS process, c.dur AS cpu_dur,
@@ -39,7 +39,7 @@ FROM slice_totals(:from, :to, :track_ids) ORDER BY total_dur DESC, name
 SELECT coalesce(t.name, t.type) AS counter,
        coalesce(thread_label(t.utid), process_label(t.upid), 'CPU ' || t.cpu) AS owner,
        c.min_value, c.mean_value, c.max_value, c.last_value - c.first_value AS change, c.samples, c.max_id AS counter_id
-FROM json_each(:track_ids) j CROSS JOIN track t ON t.id = j.value CROSS JOIN counter_totals(t.id, :from, :to) c
+FROM json_each(:track_ids) j CROSS JOIN _full_track t ON t.id = j.value CROSS JOIN counter_totals(t.id, :from, :to) c
 -- Where the numbers stand for states, they have no mean.
 WHERE t.is_counter AND counter_meaning(t.type, c.max_value) IS NULL
 

@@ -134,8 +134,8 @@ static bool prepare_one(struct dialect *dialect, struct bytes sql, sqlite3_stmt 
 static void suggest_module(const struct dialect *dialect, struct error *err)
 {
     const struct bytes message = bytes_of_text(err->message);
-    const bool is_missing =
-        bytes_start_with(message, BYTES_LITERAL("no such ")) && !strstr(err->message, "column: ");
+    const bool is_missing = bytes_start_with(message, BYTES_LITERAL("no such ")) &&
+                            !strstr(err->message, "column: ") && !strstr(err->message, "module: ");
     const char *module =
         is_missing ? modules_find_definer(dialect, bytes_of_text(strrchr(err->message, ' ') + 1)) : NULL;
 

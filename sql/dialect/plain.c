@@ -74,6 +74,7 @@ static void speed_up(struct dialect *dialect, enum speed_up kind, sqlite3_stmt *
 
     for (int attempt = 0; attempt < MOST_REWRITES; attempt++) {
         const unsigned futile_before = database->futile_totals;
+        const size_t size_before = strlen(sqlite3_sql(*statement));
         sqlite3_stmt *faster = NULL;
 
         if (!next_rewrite(dialect, kind, bytes_of_text(sqlite3_sql(*statement)), &position, &rewritten))
@@ -84,6 +85,8 @@ static void speed_up(struct dialect *dialect, enum speed_up kind, sqlite3_stmt *
             *statement = faster;
         } else {
             sqlite3_finalize(faster);
+            if (kind == END_TIMES) /* the same rest of the text, in the statement that stays */
+                position = size_before - (rewritten.size - position);
         }
     }
     buffer_free(&rewritten);

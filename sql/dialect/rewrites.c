@@ -2,7 +2,8 @@
 
 #include "sql/dialect/tokens.h"
 
-#define CONDITION_STARTS "WHERE ON AND "
+#define ARITHMETIC "+ - * / % "
+#define AFTER_CONDITION "AND ) WHERE JOIN LEFT INNER CROSS GROUP ORDER LIMIT UNION "
 #define COMPARISONS "< <= > >= = == != <> BETWEEN "
 
 /* `is_listed`: in the result columns or sort terms of a query that reads a table and is not a compound. */
@@ -72,32 +73,145 @@ bool names_one_table(struct bytes sql, struct bytes table)
     return table.size ? declarations == 1 || table_words == 1 : table_words == 1;
 }
 
-/* Only a sum that is one whole side of a comparison is taken, so that precedence cannot matter. */
-static bool is_whole_side(struct token before, struct token after)
+/* What SQLite does to the two sides of a comparison depends on the side that is not the sum. A hidden column
+ * is never turned into text, as the sum is when it meets a column of type TEXT. */
+enum side_kind {
+    SIDE_UNKNOWN,
+    SIDE_END_TIME,
+    SIDE_COLUMN,  /* which may be of type TEXT */
+    SIDE_UNTYPED, /* a number, a parameter, a call or arithmetic */
+};
+
+struct side {
+    enum side_kind kind;
+    struct bytes text, table;
+};
+
+/* Takes all up to the bracket that closes one which has been taken. */
+static void skip_brackets(struct bytes *sql)
 {
-    if (token_is_one_of(before, CONDITION_STARTS))
-        return token_is_one_of(after, COMPARISONS);
-    return token_is_one_of(before, COMPARISONS) &&
-           (after.kind == TOKEN_END || token_is_one_of(after, "AND ) WHERE JOIN LEFT GROUP ORDER LIMIT "));
+    struct token token;
+
+    for (size_t depth = 1; depth && (token = token_take(sql)).kind != TOKEN_END;)
+        depth = depth + token_is(token, "(") - token_is(token, ")");
+}
+
+static enum side_kind take_term(struct bytes *sql)
+{
+    const bool has_sign = token_accept(sql, "-") || token_accept(sql, ":");
+    const struct token first = token_take(sql);
+
+    if (token_is(first, "(") || (first.kind == TOKEN_WORD && token_accept(sql, "("))) {
+        skip_brackets(sql);
+        return token_is_one_of(first, "( CAST likely unlikely likelihood ") ? SIDE_UNKNOWN : SIDE_UNTYPED;
+    }
+    if (token_accept(sql, "."))
+        token_take(sql);
+    if (first.kind != TOKEN_WORD)
+        return first.kind == TOKEN_VARIABLE ? SIDE_UNTYPED : SIDE_UNKNOWN;
+    return has_sign || first.text.data[0] <= '9' ? SIDE_UNTYPED : SIDE_COLUMN;
+}
+
+static struct side take_side(struct bytes *sql)
+{
+    const struct bytes start = *sql;
+    struct side side = {.kind = SIDE_END_TIME};
+
+    if (!take_end_time(sql, &side.table) || token_is_one_of(token_peek(*sql), ARITHMETIC)) {
+        *sql = start;
+        for (side.kind = take_term(sql); token_is_one_of(token_peek(*sql), ARITHMETIC); take_term(sql)) {
+            token_take(sql);
+            side.kind = SIDE_UNTYPED;
+        }
+    }
+    side.text = bytes_take(start, start.size - sql->size);
+    return side;
+}
+
+/* "ts + dur" compared with `other`, in either order. */
+struct end_test {
+    struct side end, other;
+    struct token relation;
+    bool is_end_first;
+};
+
+/* Only a whole condition is taken, so that precedence cannot matter. */
+static bool take_end_test(struct bytes *sql, struct end_test *test)
+{
+    if (token_is_one_of(token_peek(*sql), "NOT CASE "))
+        return false;
+    const struct side left = take_side(sql);
+    const struct token relation = token_take(sql);
+    const struct side right = take_side(sql);
+    const struct token after = token_peek(*sql);
+    const bool is_end_first = left.kind == SIDE_END_TIME;
+
+    *test =
+        (struct end_test){is_end_first ? left : right, is_end_first ? right : left, relation, is_end_first};
+    return test->end.kind == SIDE_END_TIME && test->other.kind != SIDE_UNKNOWN &&
+           token_is_one_of(relation, "< <= > >= = == ") &&
+           (after.kind == TOKEN_END || token_is_one_of(after, AFTER_CONDITION));
+}
+
+/* Against a column, this is only a first sieve, which lets through all that a comparison of texts might. */
+static void add_sieve(struct buffer *out, const struct end_test *test)
+{
+    const uint8_t sign = test->relation.text.data[0];
+    const bool is_lower_bound = (sign == '>') == test->is_end_first;
+    const char *direction = sign == '=' ? "" : is_lower_bound ? ">" : "<";
+    const bool admits_equal = sign == '=' || test->relation.text.size > 1;
+    const struct bytes other = test->other.text;
+
+    buffer_printf(out, "%.*s%s" END_COLUMN " %s%s ", BYTES_PRINTF(test->end.table),
+                  test->end.table.size ? "." : "", direction, admits_equal ? "=" : "");
+    if (test->other.kind != SIDE_COLUMN)
+        buffer_add(out, other);
+    else if (sign == '=')
+        buffer_printf(out, "%.*s + 0", BYTES_PRINTF(other));
+    else
+        buffer_printf(out, "iif(typeof(%.*s) = 'text', %s9e999, %.*s)", BYTES_PRINTF(other),
+                      is_lower_bound ? "-" : "", BYTES_PRINTF(other));
+}
+
+static void add_end_test(struct buffer *out, const struct end_test *test, struct bytes original)
+{
+    buffer_add_text(out, " (");
+    add_sieve(out, test);
+    if (test->other.kind == SIDE_COLUMN) {
+        buffer_add_text(out, " AND ");
+        buffer_add(out, original);
+    }
+    buffer_add_byte(out, ')');
+}
+
+/* Whether the token starts a condition, which the AND of a BETWEEN does not. */
+static bool starts_condition(struct token token, size_t *open_betweens)
+{
+    *open_betweens += token_is(token, "BETWEEN");
+    if (!*open_betweens)
+        return token_is_one_of(token, "WHERE ON AND ");
+    *open_betweens -= token_is(token, "AND");
+    return false;
 }
 
 bool rewrite_end_time(struct bytes sql, size_t *position, struct buffer *rewritten)
 {
     struct bytes rest = bytes_drop(sql, *position);
+    size_t open_betweens = 0;
 
     if (!memchr(sql.data, '+', sql.size))
         return false;
     for (struct token before; (before = token_take(&rest)).kind != TOKEN_END;) {
         struct bytes after = rest;
-        struct bytes table;
+        struct end_test test;
 
-        if (!token_is_one_of(before, CONDITION_STARTS COMPARISONS) || !take_end_time(&after, &table) ||
-            !is_whole_side(before, token_peek(after)) || !names_one_table(sql, table))
+        if (!starts_condition(before, &open_betweens) || !take_end_test(&after, &test) ||
+            !names_one_table(sql, test.end.table))
             continue;
-        *position = sql.size - rest.size;
         rewritten->size = 0;
-        buffer_add(rewritten, bytes_take(sql, *position));
-        buffer_printf(rewritten, " %.*s%s" END_COLUMN " ", BYTES_PRINTF(table), table.size ? "." : "");
+        buffer_add(rewritten, bytes_take(sql, sql.size - rest.size));
+        add_end_test(rewritten, &test, bytes_take(rest, rest.size - after.size));
+        *position = rewritten->size;
         buffer_add(rewritten, after);
         return true;
     }

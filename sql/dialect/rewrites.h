@@ -10,8 +10,8 @@
 bool rewrite_quoted_names(struct bytes sql, struct buffer *rewritten);
 
 /* SQLite never shows a table a condition such as "s.ts + s.dur > x", which every search for overlaps has.
- * This turns the first such sum after `*position` into the table's hidden column for it, and moves
- * `*position` on. */
+ * This has the first such condition after `*position` test the table's hidden column for the sum, and moves
+ * `*position` past it in `rewritten`. */
 bool rewrite_end_time(struct bytes sql, size_t *position, struct buffer *rewritten);
 
 /* Has the largest table of the first suitable SELECT after `*position` add up its own rows, and moves

@@ -94,11 +94,14 @@ static void str_split(sqlite3_context *context, int count, sqlite3_value **argum
 
 static void hash(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    const struct bytes text = as_text(arguments[0]);
+    uint64_t state[3] = {0};
 
-    (void)count;
-    if (text.data)
-        sqlite3_result_int64(context, (int64_t)hash_bytes(text));
+    for (int i = 0; i < count; i++) {
+        state[1] = (uint64_t)sqlite3_value_type(arguments[i]);
+        state[2] = hash_bytes(as_text(arguments[i]));
+        state[0] = hash_bytes(bytes_of(state, sizeof state));
+    }
+    sqlite3_result_int64(context, (int64_t)state[0]);
 }
 
 #define PATTERN_ARGUMENT                                       \
@@ -141,7 +144,8 @@ const struct sql_function str_split_function = {
 
 const struct sql_function hash_function = {
     .name = "hash",
-    .description = "A 64-bit number that stands for a value",
-    .arguments = SQL_COLUMNS({"value", SQL_ANY, "The value"}),
+    .description = "A 64-bit number that stands for one or more values",
+    .takes_any_count = true,
+    .arguments = SQL_COLUMNS({"value", SQL_ANY, "A value; more may follow"}),
     .call = hash,
 };

@@ -14,7 +14,7 @@ CREATE VIEW _oom_span AS
 SELECT step.ts, step.dur, k.upid, CAST(step.value AS INT) AS score, cause.*
 FROM counter_leading_intervals!((
   SELECT * FROM counter WHERE track_id IN (SELECT id FROM process_counter_track WHERE name = 'oom_score_adj'))) step
-JOIN track k ON k.id = step.track_id
+JOIN _full_track k ON k.id = step.track_id
 LEFT JOIN _oom_update cause
   ON cause.rowid = (SELECT rowid FROM _oom_update WHERE oom_adj_ts < step.ts ORDER BY oom_adj_ts DESC LIMIT 1);
 

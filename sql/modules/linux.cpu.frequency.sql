@@ -19,4 +19,4 @@ CREATE PERFETTO TABLE cpu_frequency_counters(
 AS SELECT step.id, step.track_id, step.ts, step.dur, CAST(step.value AS INT) AS freq, k.cpu AS ucpu, k.cpu
 FROM counter_leading_intervals!((
   SELECT * FROM counter WHERE track_id IN (SELECT id FROM cpu_counter_track WHERE name = 'cpufreq'))) step
-JOIN track k ON k.id = step.track_id;
+JOIN _full_track k ON k.id = step.track_id;

@@ -22,7 +22,7 @@ SELECT s.id, s.ts, s.dur, s.category, s.name, s.track_id, k.name AS track_name,
        t.name AS thread_name, t.utid, t.tid, p.name AS process_name, p.upid, p.pid,
        s.depth, s.parent_id, s.arg_set_id
 FROM slice s
-JOIN track k ON k.id = s.track_id
+JOIN _full_track k ON k.id = s.track_id
 LEFT JOIN thread t ON t.utid = k.utid
 LEFT JOIN process p ON p.upid = coalesce(k.upid, t.upid)
 WHERE k.utid IS NOT NULL OR k.upid IS NOT NULL;

@@ -59,27 +59,60 @@ static void add_filtered_field(struct sql_table *table, const struct trace *trac
     field->hidden = true;
 }
 
-static struct sql_table describe_table(const struct trace *trace, const struct table_info *info)
+/* A trace holds one machine, so importers do not write its id. It is 0, as NULL would join nothing. */
+static struct column *machine_ids_new(uint32_t rows)
 {
-    struct sql_table table = {.info = info, .rows = table_rows(trace, info)};
+    struct column *ids = memory_zeroed(1, sizeof *ids);
+
+    for (uint32_t row = 0; row < rows; row++)
+        column_set(ids, row, 0);
+    column_freeze(ids);
+    return ids;
+}
+
+static bool has_hidden_column(const struct table_info *info)
+{
+    for (size_t i = 0; i < info->column_count; i++)
+        if (info->columns[i].flags & COLUMN_HIDDEN)
+            return true;
+    return false;
+}
+
+static struct field *find_field(const struct sql_table *table, const char *name)
+{
+    for (size_t i = 0; i < table->field_count; i++)
+        if (strcmp(table->fields[i].name, name) == 0)
+            return &table->fields[i];
+    return NULL;
+}
+
+static struct sql_table describe_table(const struct trace *trace, const struct table_info *info, bool is_full)
+{
+    struct sql_table table = {.name = memory_printf("%s%s", is_full ? FULL_TABLE_PREFIX : "", info->name),
+                              .info = info,
+                              .rows = table_rows(trace, info)};
 
     assert(info->column_count + COMPUTED_FIELDS <= TABLE_MAX_FIELDS);
     table.fields = memory_zeroed(info->column_count + COMPUTED_FIELDS, sizeof *table.fields);
     for (size_t i = 0; i < info->column_count; i++) {
         const struct column_info *column = &info->columns[i];
         const struct column_info *original = column_original(info, column);
+
+        if (column->flags & COLUMN_HIDDEN && !is_full)
+            continue;
         struct field *field = add_field(&table, trace, column->name, column->description);
 
         field->kind = original->kind;
         field->hidden = column->flags & COLUMN_HIDDEN;
         field->is_start_time = original->flags & COLUMN_START;
         field->cells = original->kind == COLUMN_ROW ? NULL : table_column(trace, info, original);
-        field->original = &table.fields[original - info->columns];
+        field->original = find_field(&table, original->name);
         if (column->flags & COLUMN_DURATION || (!table.measure && column->kind == COLUMN_REAL))
             table.measure = field;
-        if (strcmp(column->name, "arg_set_id") == 0)
-            table.arg_set_id = field;
+        if (strcmp(column->name, "machine_id") == 0)
+            field->cells = table.machine_id = machine_ids_new(table.rows);
     }
+    table.arg_set_id = find_field(&table, "arg_set_id");
     if (table.measure)
         add_filtered_field(&table, trace);
     if (strcmp(info->name, "sched") == 0) /* the one table where Perfetto shows the end */
@@ -93,8 +126,11 @@ struct sql_tables *sql_tables_new(const struct trace *trace)
     struct sql_tables *tables = memory_zeroed(1, sizeof *tables);
     const struct table_info *info;
 
-    for (size_t i = 0; (info = table_at(i)); i++)
-        vector_push(&tables->all, describe_table(trace, info));
+    for (size_t i = 0; (info = table_at(i)); i++) {
+        vector_push(&tables->all, describe_table(trace, info, false));
+        if (has_hidden_column(info))
+            vector_push(&tables->all, describe_table(trace, info, true));
+    }
     return tables;
 }
 
@@ -107,7 +143,11 @@ void sql_tables_free(struct sql_tables *tables)
             free(table->fields[field].profile);
             row_index_free(table->fields[field].index);
         }
+        if (table->machine_id)
+            column_free(table->machine_id);
+        free(table->machine_id);
         free(table->fields);
+        free(table->name);
     }
     vector_free(&tables->all);
     free(tables);
@@ -116,7 +156,7 @@ void sql_tables_free(struct sql_tables *tables)
 const struct sql_table *sql_tables_find(const struct sql_tables *tables, const char *name)
 {
     for (size_t i = 0; i < tables->all.count; i++)
-        if (sqlite3_stricmp(tables->all.items[i].info->name, name) == 0)
+        if (sqlite3_stricmp(tables->all.items[i].name, name) == 0)
             return &tables->all.items[i];
     return NULL;
 }

@@ -13,6 +13,10 @@
 /* The hidden alias of a table's measure, for conditions that must not split the groups of totals.h. */
 #define FILTERED_COLUMN "_filtered"
 
+/* A table with COLUMN_HIDDEN columns has a twin of this name and its own, and only the twin has them. Even a
+ * hidden column would make a name ambiguous, or change a USING, in a query written for Perfetto. */
+#define FULL_TABLE_PREFIX "_full_"
+
 /* With the columns of totals.h, each must have its own bit in sqlite3_index_info's colUsed. */
 enum {
     TABLE_MAX_FIELDS = 55
@@ -38,7 +42,9 @@ struct field {
 };
 
 struct sql_table {
+    char *name;
     const struct table_info *info;
+    struct column *machine_id; /* NULL if it has none */
     uint32_t rows;
     struct field *fields;
     size_t field_count;

@@ -238,7 +238,7 @@ int table_modules_register(struct database *database)
     int status = SQLITE_OK;
 
     for (size_t i = 0; i < database->tables->all.count && status == SQLITE_OK; i++)
-        status = sqlite3_create_module(database->handle, database->tables->all.items[i].info->name, &module,
-                                       database);
+        status =
+            sqlite3_create_module(database->handle, database->tables->all.items[i].name, &module, database);
     return status;
 }

@@ -18,7 +18,7 @@ FROM timeline_cells('cpu', :key, 0, :start, :step, :cells) c
 -- statement: slices
 SELECT c.cell, c.width, c.id AS slice_id, c.ts, c.dur, c.busy,
        (SELECT name FROM slice WHERE id = c.id) AS name,
-       iif((SELECT type FROM track WHERE id = :key) = 'android_actual_frame_timeline',
+       iif((SELECT type FROM _full_track WHERE id = :key) = 'android_actual_frame_timeline',
            EXISTS (SELECT 1 FROM janky_frame WHERE slice_id = c.id), 0) AS is_janky
 FROM timeline_cells('slice', :key, :line, :start, :step, :cells) c
 
@@ -33,6 +33,6 @@ FROM timeline_cells('kept', :key, :line, :start, :step, :cells)
 
 -- statement: samples
 SELECT c.cell, c.width, c.id AS counter_id, s.value,
-       counter_meaning((SELECT type FROM track WHERE id = :key), s.value) AS meaning
+       counter_meaning((SELECT type FROM _full_track WHERE id = :key), s.value) AS meaning
 FROM timeline_cells('counter', :key, 0, :start, :step, :cells) c
 CROSS JOIN counter s ON s.id = c.id

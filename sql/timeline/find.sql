@@ -7,7 +7,7 @@ SELECT id, ts, dur FROM timeline_cells(:source, :key, :line, :ts, :step, 1)
 SELECT id, ts, dur FROM timeline_next(:source, :key, :line, :ts, :id, :step)
 
 -- statement: group
-SELECT track_group_id FROM track WHERE id = :id
+SELECT track_group_id FROM _full_track WHERE id = :id
 
 -- statement: keep
 SELECT lines, start_ts, end_ts FROM _timeline_keep(:key, :times)

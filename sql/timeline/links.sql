@@ -6,7 +6,7 @@
 -- then, its longest wait matters more.
 WITH own AS (
   SELECT utid FROM sched WHERE :kind = 'sched' AND id = :id
-  UNION ALL SELECT t.utid FROM slice s JOIN track t ON t.id = s.track_id WHERE :kind = 'slice' AND s.id = :id
+  UNION ALL SELECT t.utid FROM slice s JOIN _full_track t ON t.id = s.track_id WHERE :kind = 'slice' AND s.id = :id
   UNION ALL SELECT :id WHERE :kind = 'thread'
 )
 SELECT id AS thread_state_id

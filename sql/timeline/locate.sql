@@ -1,7 +1,7 @@
 -- When an event is, whose row it is on, and on which line of that.
 SELECT s.ts, iif(s.dur < 0, max(trace_end() - s.ts, 0), s.dur) AS dur, t.track_group_id AS owner,
        f.first_line + s.depth AS line
-FROM slice s CROSS JOIN track t ON t.id = s.track_id CROSS JOIN timeline_track(t.id) f
+FROM slice s CROSS JOIN _full_track t ON t.id = s.track_id CROSS JOIN timeline_track(t.id) f
 WHERE :kind = 'slice' AND s.id = :id
 UNION ALL
 SELECT d.ts, d.dur, s.utid, 0

@@ -26,7 +26,7 @@ GROUP BY w.kind;
 -- Tasks that held up one of Chrome's main threads for longer than a person fails to notice.
 CREATE VIEW _long_task AS
 SELECT s.id, s.ts, s.dur, k.utid
-FROM thread t CROSS JOIN track k ON k.utid = t.utid CROSS JOIN slice s ON s.track_id = k.id
+FROM thread t CROSS JOIN _full_track k ON k.utid = t.utid CROSS JOIN slice s ON s.track_id = k.id
 WHERE t.name IN ('CrRendererMain', 'CrBrowserMain') AND s.dur >= 50000000
   AND s.name IN ('RunTask', 'ThreadControllerImpl::RunTask', 'MessageLoop::RunTask');
 
@@ -128,7 +128,7 @@ found(place, kind, headline, explanation, ts, dur, slice_id, thread_state_id, ut
          iif(t.count = 1, NULL, 'The longest took ' || format_duration(s.dur) || ', at ' || format_time(s.ts, 1000000) || '.'),
          s.ts, s.dur, s.id, NULL, NULL, NULL
   FROM (SELECT t.* FROM (SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM sched)) CROSS JOIN _slice_totals t
-        WHERE self_dur > 0 AND max_track_id IN (SELECT id FROM track WHERE utid IS NOT NULL)
+        WHERE self_dur > 0 AND max_track_id IN (SELECT id FROM _full_track WHERE utid IS NOT NULL)
         -- A lone slice as long as the trace only marks the recording.
         ORDER BY count = 1 AND self_dur >= 0.9 * (SELECT trace_dur()), self_dur DESC LIMIT 1) t
   CROSS JOIN slice s ON s.id = t.max_id)

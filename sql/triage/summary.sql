@@ -64,7 +64,7 @@ FROM _slice_totals WHERE total_dur > 0 ORDER BY total_dur DESC, name LIMIT :rows
 -- statement: slices_by_self
 SELECT name, count, total_dur, self_dur, median_dur, max_dur, max_id AS slice_id
 FROM _slice_totals
-WHERE self_dur > 0 AND EXISTS (SELECT 1 FROM track WHERE max_depth > 0)
+WHERE self_dur > 0 AND EXISTS (SELECT 1 FROM _full_track WHERE max_depth > 0)
 ORDER BY self_dur DESC, name LIMIT :rows
 
 -- statement: outliers

@@ -109,7 +109,7 @@ GROUP BY p.upid;
 -- A frame timeline's slices are named by serial numbers, so they are left out.
 CREATE VIEW _slice_totals AS
 SELECT * FROM slice_totals()
-WHERE max_track_id NOT IN (SELECT id FROM track WHERE type GLOB 'android_*_frame_timeline');
+WHERE max_track_id NOT IN (SELECT id FROM _full_track WHERE type GLOB 'android_*_frame_timeline');
 
 -- The slowest slice of each name that has five or more, if it took three times their median and 0.1 ms more
 CREATE VIEW slice_outlier(
@@ -128,7 +128,7 @@ CREATE VIEW slice_outlier(
   excess_dur,
   track_id, depth, utid) AS
 SELECT t.name, s.id, s.ts, s.dur, t.median_dur, t.count, s.dur - t.median_dur, s.track_id, s.depth, k.utid
-FROM _slice_totals t CROSS JOIN slice s ON s.id = t.max_id CROSS JOIN track k ON k.id = s.track_id
+FROM _slice_totals t CROSS JOIN slice s ON s.id = t.max_id CROSS JOIN _full_track k ON k.id = s.track_id
 WHERE t.count >= 5 AND t.median_dur > 0 AND t.max_dur / 3 >= t.median_dur AND t.max_dur - t.median_dur >= 100000
   -- One name may stand for different things, such as an operation on the CPU and its echo on the GPU.
   AND (NOT t.is_mixed OR

@@ -14,7 +14,7 @@ AS SELECT
   extract_arg(s.arg_set_id, 'Surface frame token'),
   t.upid,
   extract_arg(s.arg_set_id, 'Layer name')
-FROM track t JOIN slice s ON s.track_id = t.id
+FROM _full_track t JOIN slice s ON s.track_id = t.id
 WHERE t.type = 'android_expected_frame_timeline';
 
 -- The time that each frame took on Android, and whether it was janky
@@ -69,5 +69,5 @@ AS SELECT
   extract_arg(s.arg_set_id, 'Latched unsignaled count'),
   extract_arg(s.arg_set_id, 'Addressable unsignaled latch count'),
   extract_arg(s.arg_set_id, 'Latched fence state')
-FROM track t JOIN slice s ON s.track_id = t.id
+FROM _full_track t JOIN slice s ON s.track_id = t.id
 WHERE t.type = 'android_actual_frame_timeline';

@@ -176,7 +176,7 @@ static void metadata_names_and_orders_rows(void **state)
                       " {'ph':'M','name':'num_cpus','pid':5,'args':{'number':4}}]",
                       "SELECT p.name, p.sort_order, extract_arg(p.arg_set_id, 'process_labels'), tid, t.name,"
                       " extract_arg(t.arg_set_id, 'thread_sort_index_hint')"
-                      " FROM thread t JOIN process p USING (upid) WHERE pid = 5 ORDER BY tid;" WARNINGS,
+                      " FROM thread t JOIN _full_process p USING (upid) WHERE pid = 5 ORDER BY tid;" WARNINGS,
                       "café|-2|GPU 0|5|NULL|NULL\ncafé|-2|GPU 0|6|io|3");
 }
 

@@ -1,8 +1,8 @@
 #include "tests/kernel/script.h"
 
 #define REQUESTS "SELECT ts, dur, major, minor, sector, bytes, rwbs FROM block_request"
-#define OWNED_SAMPLES                                                                               \
-    "SELECT t.name, pid, tid, CAST(value AS INT) FROM counter c JOIN track t ON t.id = c.track_id " \
+#define OWNED_SAMPLES                                                                                     \
+    "SELECT t.name, pid, tid, CAST(value AS INT) FROM counter c JOIN _full_track t ON t.id = c.track_id " \
     "LEFT JOIN process p ON p.upid = t.upid LEFT JOIN thread th ON th.utid = t.utid ORDER BY c.id"
 
 static void interrupts_lie_on_tracks_of_their_cpu(void **state)
@@ -188,7 +188,8 @@ static void a_tracepoint_can_declare_its_own_track(void **state)
                           " 2{1:7 2:5 327{1:'other' 2{1:'counter_value' 4:8} 2{1:'scope_cpu' 4:-1}}}}}");
 
     (void)state;
-    assert_query(trace, "SELECT s.ts, s.dur, t.name, t.type FROM slice s JOIN track t ON t.id = s.track_id",
+    assert_query(trace,
+                 "SELECT s.ts, s.dur, t.name, t.type FROM slice s JOIN _full_track t ON t.id = s.track_id",
                  "1|3|mine|kernel_trackevent_thread_slice\n2|0|named|kernel_trackevent_process_slice\n"
                  "3|0|mine|kernel_trackevent_cpu_slice");
     assert_query(trace, SAMPLES, "6|level|8");

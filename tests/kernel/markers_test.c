@@ -46,7 +46,7 @@ static void counters_belong_to_the_process_but_for_a_few(void **state)
     assert_script(
         MARK(1, 11, "C|10|depth|-3|extra") MARK(2, 99, "C|10|depth|-0.25") MARK(3, 11, "C|10|ScreenState|2")
             MARK(4, 11, "C|10|battery_stats.wifi|1"),
-        "SELECT t.name, pid, CAST(value * 100 AS INT) FROM counter c JOIN track t ON t.id = c.track_id "
+        "SELECT t.name, pid, CAST(value * 100 AS INT) FROM counter c JOIN _full_track t ON t.id = c.track_id "
         "LEFT JOIN process_counter_track p ON p.id = t.id LEFT JOIN process ON process.upid = p.upid",
         "depth|10|-300\ndepth|10|-25\nScreenState|NULL|200\nbattery_stats.wifi|NULL|100");
 }

@@ -43,7 +43,7 @@ static void async_operations_are_matched_by_id_and_scope(void **state)
     (void)state;
     assert_query(
         trace,
-        "SELECT s.ts, s.dur, s.depth, t.name, t.upid NOT NULL FROM slice s JOIN track t ON t.id = s.track_id"
+        "SELECT s.ts, s.dur, s.depth, t.name, t.upid NOT NULL FROM slice s JOIN _full_track t ON t.id = s.track_id"
         " ORDER BY s.id",
         "1|4|0|load|0\n2|5|0|load|1\n3|0|1|load|0\n4|-1|0|load|0\n8|2|0|old|0\n9|0|1|old|0");
     assert_query(trace, "SELECT DISTINCT extract_arg(arg_set_id, 'legacy_trace_source_id') FROM slice", "1");
@@ -63,7 +63,7 @@ static void instants_and_overrides_choose_their_track(void **state)
     (void)state;
     assert_query(
         trace,
-        "SELECT k.type, t.tid, p.pid FROM slice s JOIN track k ON k.id = s.track_id"
+        "SELECT k.type, t.tid, p.pid FROM slice s JOIN _full_track k ON k.id = s.track_id"
         " LEFT JOIN thread t ON t.utid = k.utid LEFT JOIN process p ON p.upid = coalesce(k.upid, t.upid)"
         " ORDER BY s.id",
         "legacy_chrome_global_instants|NULL|NULL\nchrome_process_instant|NULL|10\nthread_execution|12|10\n"

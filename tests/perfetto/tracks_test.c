@@ -19,7 +19,7 @@ static void tracks_take_their_owner_from_their_ancestors(void **state)
     (void)state;
     assert_query(
         trace,
-        "SELECT t.name, t.type, up.name, t.description FROM track t"
+        "SELECT t.name, t.type, up.name, t.description FROM _full_track t"
         " LEFT JOIN track up ON up.id = t.parent_id ORDER BY t.id",
         "branch|process_merged_track_event|NULL|NULL\nleaf|process_merged_track_event|branch|About it\n"
         "named by event|thread_merged_track_event|NULL|NULL\nNULL|process_track_event|NULL|NULL\n"
@@ -42,7 +42,7 @@ static void siblings_merge_by_name_or_key_and_share_lanes(void **state)
     (void)state;
     assert_query(trace,
                  "SELECT s.dur, s.depth, t.id, t.track_group_id, t.name FROM slice s"
-                 " JOIN track t ON t.id = s.track_id ORDER BY s.id",
+                 " JOIN _full_track t ON t.id = s.track_id ORDER BY s.id",
                  "2|0|0|0|io\n-1|0|1|0|io\n0|0|0|0|io\n0|0|2|2|io\n0|0|3|3|x\n0|0|3|3|x\n0|0|4|4|z");
     assert_int_equal(trace->track.rows, 5);
     trace_free(trace);
@@ -66,7 +66,7 @@ static void children_are_ordered_as_their_parent_asks(void **state)
 
         assert_query(
             trace,
-            "SELECT group_concat(name) FROM (SELECT name FROM track WHERE parent_id NOT NULL ORDER BY sort_order)",
+            "SELECT group_concat(name) FROM (SELECT name FROM _full_track WHERE parent_id NOT NULL ORDER BY sort_order)",
             expected[ordering - 1]);
         trace_free(trace);
     }

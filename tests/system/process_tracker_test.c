@@ -177,11 +177,11 @@ static void the_last_value_of_an_arg_stays(void **state)
     processes_set_int_arg(t->processes, upid, "process_sort_index_hint", 2);
     assert_query(
         finish(t),
-        "SELECT pid, key, coalesce(int_value, string_value), sort_order FROM process JOIN args USING (arg_set_id) ORDER BY 1, 2",
+        "SELECT pid, key, coalesce(int_value, string_value), sort_order FROM _full_process JOIN args USING (arg_set_id) ORDER BY 1, 2",
         "5|label|tab|2\n5|process_sort_index_hint|2|2\n6|flag|1|NULL");
     assert_query(
         t->trace,
-        "SELECT extract_arg(arg_set_id, 'thread_sort_index_hint'), sort_order FROM thread WHERE tid = 5",
+        "SELECT extract_arg(arg_set_id, 'thread_sort_index_hint'), sort_order FROM _full_thread WHERE tid = 5",
         "-4|-4");
 }
 

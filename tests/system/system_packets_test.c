@@ -64,7 +64,7 @@ static void cpu_and_device_counters_are_read(void **state)
         "cpu.times.steal_ns|1|4\ncpu.times.user_ns|1|10\ncpufreq|0|300\ncpufreq|1|400\ncpuidle1.C1|1|5");
     assert_query(
         trace,
-        "SELECT name, CAST(value AS INT) FROM counter JOIN track t ON t.id = track_id WHERE t.cpu IS NULL ORDER BY 1",
+        "SELECT name, CAST(value AS INT) FROM counter JOIN _full_track t ON t.id = track_id WHERE t.cpu IS NULL ORDER BY 1",
         "bus Frequency|11\ncpu-thermal|41\ngpufreq|350\nnum_forks|6\nnum_irq (id: 3)|8\nnum_irq_total|7\nnum_softirq (id: 1)|9");
     assert_query(trace, STAT_VALUE("invalid_cpu_times"), "2");
     trace_free(trace);
