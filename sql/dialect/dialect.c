@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "sql/dialect/rewrites.h"
 #include "sql/dialect/state.h"
 
 enum {
@@ -117,9 +118,11 @@ static bool expand_and_prepare(struct dialect *dialect, struct bytes sql, int64_
 }
 
 /* Leaves `*statement` NULL for a PERFETTO statement. */
-static bool prepare_one(struct dialect *dialect, struct bytes sql, sqlite3_stmt **statement,
+static bool prepare_one(struct dialect *dialect, struct bytes written, sqlite3_stmt **statement,
                         struct error *err)
 {
+    struct buffer ungrouped = {0};
+    const struct bytes sql = rewrite_digit_groups(written, &ungrouped) ? buffer_bytes(&ungrouped) : written;
     const int64_t first_call = macros_find_call(sql);
     struct definition definition;
     const bool is_parsed = definition_parse(sql, &definition, err);
@@ -128,6 +131,7 @@ static bool prepare_one(struct dialect *dialect, struct bytes sql, sqlite3_stmt 
                                : is_parsed && prepare_expanded(dialect, &definition, statement, err);
 
     definition_free(&definition);
+    buffer_free(&ungrouped);
     return succeeded;
 }
 

@@ -49,6 +49,50 @@ bool rewrite_quoted_names(struct bytes sql, struct buffer *rewritten)
     return has_changed;
 }
 
+static bool is_digit(uint8_t byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+/* Returns how many underscores it left out. */
+static size_t add_number(struct buffer *out, struct bytes word)
+{
+    size_t dropped = 0;
+
+    for (size_t i = 0; i < word.size; i++) {
+        if (word.data[i] == '_' && i + 1 < word.size && is_digit(word.data[i - 1]) && is_digit(word.data[i + 1]))
+            dropped++;
+        else
+            buffer_add_byte(out, word.data[i]);
+    }
+    return dropped;
+}
+
+bool rewrite_digit_groups(struct bytes sql, struct buffer *rewritten)
+{
+    bool has_changed = false;
+    size_t blanks = 0;
+    struct token token;
+
+    rewritten->size = 0;
+    do {
+        token = token_take(&sql);
+        const bool is_number = token.kind == TOKEN_WORD && is_digit(token.text.data[0]);
+
+        /* A real is several tokens, which must stay together. */
+        if (token.before.size || !(is_number || token_is(token, ".")))
+            for (; blanks; blanks--)
+                buffer_add_byte(rewritten, ' ');
+        buffer_add(rewritten, token.before);
+        if (is_number)
+            blanks += add_number(rewritten, token.text);
+        else
+            buffer_add(rewritten, token.text);
+        has_changed |= blanks > 0;
+    } while (token.kind != TOKEN_END);
+    return has_changed;
+}
+
 /* Takes "t.ts + t.dur", perhaps in brackets. */
 static bool take_end_time(struct bytes *sql, struct bytes *table)
 {

@@ -9,6 +9,10 @@
  * `backticks`, so that compiling the result shows the mistake. Offsets stay the same. */
 bool rewrite_quoted_names(struct bytes sql, struct buffer *rewritten);
 
+/* Perfetto takes 1_000_000 for a number, as only SQLite 3.46 and later do. This drops the underscores, and
+ * puts as many blanks after the number, so that offsets stay the same. */
+bool rewrite_digit_groups(struct bytes sql, struct buffer *rewritten);
+
 /* SQLite never shows a table a condition such as "s.ts + s.dur > x", which every search for overlaps has.
  * This has the first such condition after `*position` test the table's hidden column for the sum, and moves
  * `*position` past it in `rewritten`. */

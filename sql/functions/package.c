@@ -28,6 +28,8 @@ static const struct sql_function *const functions[] = {
     &regexp_extract_function,
     &str_split_function,
     &hash_function,
+    &concat_function,
+    &concat_ws_function,
     NULL,
 };
 

@@ -104,6 +104,42 @@ static void hash(sqlite3_context *context, int count, sqlite3_value **arguments)
     sqlite3_result_int64(context, (int64_t)state[0]);
 }
 
+static void give_joined(sqlite3_context *context, struct bytes separator, int count, sqlite3_value **values)
+{
+    sqlite3_str *joined = sqlite3_str_new(sqlite3_context_db_handle(context));
+    bool is_first = true;
+
+    for (int i = 0; i < count; i++) {
+        const struct bytes text = as_text(values[i]);
+
+        if (sqlite3_value_type(values[i]) == SQLITE_NULL)
+            continue;
+        if (!is_first && separator.size)
+            sqlite3_str_append(joined, (const char *)separator.data, (int)separator.size);
+        if (text.size)
+            sqlite3_str_append(joined, (const char *)text.data, (int)text.size);
+        is_first = false;
+    }
+    const int size = sqlite3_str_length(joined);
+
+    if (sqlite3_str_errcode(joined) == SQLITE_OK)
+        sqlite3_result_text(context, size ? sqlite3_str_value(joined) : "", size, SQLITE_TRANSIENT);
+    else
+        sqlite3_result_error_toobig(context);
+    sqlite3_free(sqlite3_str_finish(joined));
+}
+
+static void concat(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    give_joined(context, BYTES_LITERAL(""), count, arguments);
+}
+
+static void concat_ws(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    if (count && sqlite3_value_type(arguments[0]) != SQLITE_NULL)
+        give_joined(context, as_text(arguments[0]), count - 1, arguments + 1);
+}
+
 #define PATTERN_ARGUMENT                                       \
     {                                                          \
         "pattern", SQL_TEXT, "A Perl-style regular expression" \
@@ -148,4 +184,21 @@ const struct sql_function hash_function = {
     .takes_any_count = true,
     .arguments = SQL_COLUMNS({"value", SQL_ANY, "A value; more may follow"}),
     .call = hash,
+};
+
+const struct sql_function concat_function = {
+    .name = "concat",
+    .description = "The values that are not NULL, as one text",
+    .arguments = SQL_COLUMNS({"value", SQL_ANY, "A value; more may follow"}),
+    .takes_any_count = true,
+    .call = concat,
+};
+
+const struct sql_function concat_ws_function = {
+    .name = "concat_ws",
+    .description = "The values that are not NULL, as one text with a separator",
+    .arguments = SQL_COLUMNS({"separator", SQL_TEXT, "What goes between them"},
+                             {"value", SQL_ANY, "A value; more may follow"}),
+    .takes_any_count = true,
+    .call = concat_ws,
 };

@@ -38,6 +38,20 @@ static void hash_takes_several_values(void **state)
         "8");
 }
 
+static void texts_are_concatenated(void **state)
+{
+    assert_answer(*state, "SELECT concat(NULL), concat(1, NULL, 'b'), concat_ws(NULL, 1), concat_ws(', ', NULL, 2, NULL, 'x')",
+                  "|1b|NULL|2, x");
+}
+
+static void digits_may_be_grouped(void **state)
+{
+    assert_answer(*state, "SELECT 1_000_000+1, 1_0.2_5 = 10.25, '1_0', 2_0 AS a1_0, 3_0", "1000001|1|1_0|20|30");
+    assert_answer(*state, "CREATE PERFETTO FUNCTION big() RETURNS LONG AS SELECT 1_000; SELECT big()", "1000");
+    assert_answer_contains(*state, "SELECT 1_000, absent", "error at 14");
+    assert_answer_contains(*state, "SELECT 1__0", "error");
+}
+
 /* The message ends in "time.conversion" or the like, which must not be taken for the missing name. */
 static void an_unknown_module_gets_no_advice_to_include_another(void **state)
 {
@@ -99,6 +113,8 @@ int main(void)
         cmocka_unit_test(all_is_on_machine_zero),
         cmocka_unit_test(hash_takes_several_values),
         cmocka_unit_test(an_unknown_module_gets_no_advice_to_include_another),
+        cmocka_unit_test(texts_are_concatenated),
+        cmocka_unit_test(digits_may_be_grouped),
         cmocka_unit_test(end_times_compare_as_sums_do),
     };
 
