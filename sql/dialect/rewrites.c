@@ -60,7 +60,8 @@ static size_t add_number(struct buffer *out, struct bytes word)
     size_t dropped = 0;
 
     for (size_t i = 0; i < word.size; i++) {
-        if (word.data[i] == '_' && i + 1 < word.size && is_digit(word.data[i - 1]) && is_digit(word.data[i + 1]))
+        if (word.data[i] == '_' && i + 1 < word.size && is_digit(word.data[i - 1]) &&
+            is_digit(word.data[i + 1]))
             dropped++;
         else
             buffer_add_byte(out, word.data[i]);

@@ -11,6 +11,9 @@ enum {
     DENSE_SLOTS_PER_ROW = 2,
     ALWAYS_DENSE_SLOTS = 4096
 };
+enum {
+    RUN_ROWS = 256
+};
 
 struct row_index {
     const struct field *field;
@@ -20,6 +23,7 @@ struct row_index {
     uint32_t *starts;
     int64_t low;
     uint64_t slots;
+    _Atomic int64_t *latest_ends; /* of each run of `rows`; 0 until it is asked for */
 };
 
 /* Walks the rows to be indexed, a block's worth at a time. */
@@ -106,6 +110,7 @@ struct row_index *row_index_new(struct field *field, const struct row_list *subs
     } else {
         build_sparse(index, field, &chunk);
     }
+    index->latest_ends = memory_zeroed(index->count / RUN_ROWS + 1, sizeof *index->latest_ends);
     if (!database_is_cancelled(database))
         return index;
     row_index_free(index);
@@ -118,6 +123,7 @@ void row_index_free(struct row_index *index)
         return;
     free(index->rows);
     free(index->starts);
+    free((void *)index->latest_ends);
     free(index);
 }
 
@@ -176,6 +182,39 @@ struct row_list row_index_find(const struct row_index *index, int64_t key)
     const uint32_t end = index->starts ? index->starts[slot + 1] : count_keys_below(index, key, true);
 
     return (struct row_list){index->rows + first, end - first};
+}
+
+static int64_t latest_end_of(const struct field *end, const uint32_t *rows, uint32_t count)
+{
+    int64_t ends[RUN_ROWS];
+    int64_t latest = CELL_NULL;
+
+    field_gather(end, rows, count, ends);
+    for (uint32_t i = 0; i < count; i++)
+        latest = MAX_OF(latest, ends[i]);
+    return latest;
+}
+
+struct row_list row_index_skip_ended(const struct row_index *index, struct row_list list,
+                                     const struct field *end, int64_t time)
+{
+    while (list.count > RUN_ROWS) {
+        const size_t place = (size_t)(list.rows - index->rows);
+        const uint32_t left_in_run = RUN_ROWS - place % RUN_ROWS;
+        /* A list's first run may be shared with other keys, whose rows may end later. */
+        _Atomic int64_t *kept = left_in_run == RUN_ROWS ? &index->latest_ends[place / RUN_ROWS] : NULL;
+        int64_t latest = kept ? *kept : 0;
+
+        if (!latest) {
+            latest = latest_end_of(end, list.rows, left_in_run);
+            if (kept)
+                *kept = latest;
+        }
+        if (latest >= time)
+            break;
+        list = (struct row_list){list.rows + left_in_run, list.count - left_in_run};
+    }
+    return list;
 }
 
 uint32_t row_list_count_below(struct row_list list, uint32_t row)

@@ -19,6 +19,11 @@ const struct row_index *database_index(struct database *database, const struct c
 /* The rows whose cell is `key`. CELL_NULL has none. */
 struct row_list row_index_find(const struct row_index *index, int64_t key);
 
+/* `list`, which row_index_find() gave, less most of its first rows that end before `time`. `end` is the
+ * table's ts + dur. Without this, each search for what overlaps a time would read all that came before. */
+struct row_list row_index_skip_ended(const struct row_index *index, struct row_list list,
+                                     const struct field *end, int64_t time);
+
 /* How many rows of `list` are less than `row`. */
 uint32_t row_list_count_below(struct row_list list, uint32_t row);
 

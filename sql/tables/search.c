@@ -208,6 +208,17 @@ static struct row_list rows_of_set(struct search *search, const struct filter *k
     return (struct row_list){listed->items, (uint32_t)listed->count};
 }
 
+static struct row_list rows_of_key(const struct search *search, const struct filter *key,
+                                   const struct row_index *index)
+{
+    struct row_list list = row_index_find(index, key->low);
+
+    for (size_t i = 0; i < search->plan->condition_count; i++)
+        if (search->filters[i].field->addend)
+            list = row_index_skip_ended(index, list, search->filters[i].field, search->filters[i].low);
+    return list;
+}
+
 /* False if there is no list that is better than the range of rows. */
 static bool find_candidates(struct search *search, uint32_t *settled, struct row_list *list)
 {
@@ -232,7 +243,7 @@ static bool find_candidates(struct search *search, uint32_t *settled, struct row
     if (key && !(*settled & key_bit))
         index = index_for(search, key->field);
     if (index) {
-        *list = is_set ? rows_of_set(search, key, index) : row_index_find(index, key->low);
+        *list = is_set ? rows_of_set(search, key, index) : rows_of_key(search, key, index);
         *settled |= key_bit;
     }
     return index || search->subset_state == SUBSET_KEPT;

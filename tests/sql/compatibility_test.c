@@ -40,14 +40,18 @@ static void hash_takes_several_values(void **state)
 
 static void texts_are_concatenated(void **state)
 {
-    assert_answer(*state, "SELECT concat(NULL), concat(1, NULL, 'b'), concat_ws(NULL, 1), concat_ws(', ', NULL, 2, NULL, 'x')",
-                  "|1b|NULL|2, x");
+    assert_answer(
+        *state,
+        "SELECT concat(NULL), concat(1, NULL, 'b'), concat_ws(NULL, 1), concat_ws(', ', NULL, 2, NULL, 'x')",
+        "|1b|NULL|2, x");
 }
 
 static void digits_may_be_grouped(void **state)
 {
-    assert_answer(*state, "SELECT 1_000_000+1, 1_0.2_5 = 10.25, '1_0', 2_0 AS a1_0, 3_0", "1000001|1|1_0|20|30");
-    assert_answer(*state, "CREATE PERFETTO FUNCTION big() RETURNS LONG AS SELECT 1_000; SELECT big()", "1000");
+    assert_answer(*state, "SELECT 1_000_000+1, 1_0.2_5 = 10.25, '1_0', 2_0 AS a1_0, 3_0",
+                  "1000001|1|1_0|20|30");
+    assert_answer(*state, "CREATE PERFETTO FUNCTION big() RETURNS LONG AS SELECT 1_000; SELECT big()",
+                  "1000");
     assert_answer_contains(*state, "SELECT 1_000, absent", "error at 14");
     assert_answer_contains(*state, "SELECT 1__0", "error");
 }

@@ -338,14 +338,30 @@ static void long_orders_are_complete(void **state)
     close_with_trace(&database);
 }
 
+static void overlaps_are_found_in_long_lists(void **state)
+{
+#define OVERLAPS(sum)                                                                                \
+    "SELECT count(*), sum(s.id) FROM slice o CROSS JOIN slice s ON s.track_id = o.track_id AND " sum \
+    " >= o.ts AND s.ts <= o.ts + 9 WHERE o.id % 499 = 0"
+    void *database = open_large();
+
+    (void)state;
+    assert_same_answer(database, OVERLAPS("s.ts + s.dur"), OVERLAPS("+s.ts + s.dur"));
+    close_with_trace(&database);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(filters_give_the_same_rows), cmocka_unit_test(orders_and_groups_give_the_same_rows),
-        cmocka_unit_test(joins_give_the_same_rows),   cmocka_unit_test(awkward_queries_give_the_same_rows),
-        cmocka_unit_test(totals_give_the_same_rows),  cmocka_unit_test(sums_that_overflow_fail),
-        cmocka_unit_test(work_is_taken_over),         cmocka_unit_test(long_orders_are_complete),
-
+        cmocka_unit_test(filters_give_the_same_rows),
+        cmocka_unit_test(orders_and_groups_give_the_same_rows),
+        cmocka_unit_test(joins_give_the_same_rows),
+        cmocka_unit_test(awkward_queries_give_the_same_rows),
+        cmocka_unit_test(totals_give_the_same_rows),
+        cmocka_unit_test(sums_that_overflow_fail),
+        cmocka_unit_test(work_is_taken_over),
+        cmocka_unit_test(long_orders_are_complete),
+        cmocka_unit_test(overlaps_are_found_in_long_lists),
     };
 
     return cmocka_run_group_tests(tests, set_up_random_tables, close_with_trace);
