@@ -1,4 +1,4 @@
-/* Replays the cases that once broke a fuzz target: tests/fuzz/cases/TARGET/NAME. */
+/* Replays small inputs that the fuzzers made: tests/fuzz/cases/TARGET/NAME. */
 #include <glob.h>
 
 #include "tests/fuzz/targets.h"

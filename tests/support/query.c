@@ -13,8 +13,7 @@ enum {
 
 static const struct load_options default_options;
 
-/* The inputs of tests are the fuzzers' seeds: see scripts/fuzz.sh. */
-static void save_as_seed(const char *kind, struct bytes input)
+void save_as_seed(const char *kind, struct bytes input)
 {
     const char *folder = getenv("SAVE_INPUTS_IN");
 
