@@ -24,6 +24,7 @@ char *answer_of(struct database *database, const char *sql)
     sqlite3_stmt *statement;
     char *answer = NULL;
 
+    save_as_seed("sql", bytes_of_text(sql));
     for (const char *rest = sql; !answer; sqlite3_finalize(statement)) {
         if (!database_prepare(database, &rest, &statement, &err))
             answer = memory_printf("error at %d: %s", (int)(rest - sql + err.offset), err.message);
