@@ -89,6 +89,14 @@ static inline int64_t column_get(const struct column *column, uint32_t row)
     return block == column->blocks.count && column->open ? column->open[row % BLOCK_ROWS] : CELL_NULL;
 }
 
+static inline void column_prefetch(const struct column *column, uint32_t row)
+{
+    if (row >> BLOCK_SHIFT < column->blocks.count) {
+        const struct column_block *block = &column->blocks.items[row >> BLOCK_SHIFT];
+        __builtin_prefetch(block->codes + row % BLOCK_ROWS * block->bits / 8);
+    }
+}
+
 /* Columns of text hold string ids. */
 static inline void column_set_string(struct column *column, uint32_t row, string_id id)
 {

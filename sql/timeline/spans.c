@@ -17,13 +17,6 @@ static int64_t start_at(const struct spans *spans, uint32_t place)
     return column_get(spans->source.ts, spans->rows[place]);
 }
 
-static int64_t duration_at(const struct spans *spans, uint32_t place)
-{
-    const uint32_t row = spans->rows[place];
-
-    return span_duration(&spans->source, row, column_get(spans->source.dur, row));
-}
-
 static enum span_class class_at(const struct spans *spans, uint32_t place)
 {
     const struct span_source *source = &spans->source;
@@ -36,6 +29,8 @@ static enum span_class class_at(const struct spans *spans, uint32_t place)
 static void gather(const struct spans *spans, const struct column *column, uint32_t from, uint32_t to,
                    int64_t *cells)
 {
+    for (uint32_t place = from; place < to; place++)
+        column_prefetch(column, spans->rows[place]);
     for (uint32_t place = from; place < to; place++)
         *cells++ = column_get(column, spans->rows[place]);
 }
@@ -60,13 +55,18 @@ static uint32_t first_from(const struct spans *spans, uint32_t from, uint32_t to
         }
     }
 
-    int64_t starts[CHUNK] = {0};
-    uint32_t first = from;
+    /* Two rounds of three reads, whose waits for memory overlap, find the place in the chunk. */
+    for (uint32_t stride = CHUNK / 4; stride > 0; stride /= 4) {
+        const uint32_t end = MIN_OF(to, from + 3 * stride);
+        uint32_t earlier = 0;
 
-    gather(spans, spans->source.ts, from, to, starts);
-    for (uint32_t place = from; place < to; place++)
-        first += starts[place - from] < ts;
-    return first;
+        for (uint32_t place = from + stride - 1; place < end; place += stride)
+            column_prefetch(spans->source.ts, spans->rows[place]);
+        for (uint32_t place = from + stride - 1; place < end; place += stride)
+            earlier += start_at(spans, place) < ts;
+        from += earlier * stride;
+    }
+    return from;
 }
 
 static void offer(struct tally *tally, uint32_t place, int64_t rank)
@@ -78,9 +78,10 @@ static void offer(struct tally *tally, uint32_t place, int64_t rank)
     }
 }
 
-/* For up to two chunks of places that lie wholly inside the cell. Without `adds_time`, it only looks for the
- * best. */
-static void scan_whole(struct tally *tally, uint32_t from, uint32_t to, bool adds_time)
+enum scan { SCAN_ADD_AND_OFFER, SCAN_ADD, SCAN_TAKE_AWAY };
+
+/* For up to two chunks of places, each counted at its full length. */
+static void scan_whole(struct tally *tally, uint32_t from, uint32_t to, enum scan scan)
 {
     const struct spans *spans = tally->spans;
     const struct span_source *source = &spans->source;
@@ -99,11 +100,42 @@ static void scan_whole(struct tally *tally, uint32_t from, uint32_t to, bool add
         const int64_t dur = span_duration(source, spans->rows[place], amounts[place - from]);
         const enum span_class class = span_class_of(source, states[place - from]);
 
-        tally->time[class] += adds_time ? (uint64_t)dur : 0;
-        offer(tally, place, span_rank(class, dur));
+        tally->time[class] += (uint64_t)(scan == SCAN_TAKE_AWAY ? -dur : dur);
+        if (scan == SCAN_ADD_AND_OFFER)
+            offer(tally, place, span_rank(class, dur));
     }
 }
 
+static void add_chunks(struct tally *tally, size_t first, size_t end)
+{
+    const struct spans *spans = tally->spans;
+
+    for (unsigned class = 0; class < spans->class_count; class ++)
+        tally->time[class] += spans->totals[end * spans->class_count + class] -
+                              spans->totals[first * spans->class_count + class];
+}
+
+/* For a part of one chunk. Each place read is a wait for memory, so when none of them can be the best, only the
+ * smaller of the part and the rest of its chunk is read. */
+static void add_ragged_end(struct tally *tally, uint32_t from, uint32_t to)
+{
+    const struct spans *spans = tally->spans;
+    const uint32_t chunk = from / CHUNK;
+
+    if (from == to)
+        return;
+    if (peaks_leaf(&spans->ranks, chunk) >= tally->best_rank) {
+        scan_whole(tally, from, to, SCAN_ADD_AND_OFFER);
+    } else if (spans->source.dur && to - from <= CHUNK / 2) {
+        scan_whole(tally, from, to, SCAN_ADD);
+    } else if (spans->source.dur) {
+        add_chunks(tally, chunk, chunk + 1);
+        scan_whole(tally, chunk * CHUNK, from, SCAN_TAKE_AWAY);
+        scan_whole(tally, to, MIN_OF((chunk + 1) * CHUNK, spans->lane_starts[spans->source.lane_count]), SCAN_TAKE_AWAY);
+    }
+}
+
+/* For places that lie wholly inside the cell. */
 static void add_whole(struct tally *tally, uint32_t from, uint32_t to)
 {
     const struct spans *spans = tally->spans;
@@ -111,36 +143,41 @@ static void add_whole(struct tally *tally, uint32_t from, uint32_t to)
     const size_t end = to / CHUNK;
 
     if (first >= end) {
-        scan_whole(tally, from, to, true);
+        scan_whole(tally, from, to, SCAN_ADD_AND_OFFER);
         return;
     }
-    scan_whole(tally, from, (uint32_t)(first * CHUNK), true);
-    scan_whole(tally, (uint32_t)(end * CHUNK), to, true);
-    for (unsigned class = 0; class < spans->class_count; class ++)
-        tally->time[class] += spans->totals[end * spans->class_count + class] -
-                              spans->totals[first * spans->class_count + class];
 
     const size_t highest = peaks_highest(&spans->ranks, first, end);
 
-    if (peaks_leaf(&spans->ranks, highest) >= tally->best_rank)
-        scan_whole(tally, (uint32_t)(highest * CHUNK), (uint32_t)(highest * CHUNK) + CHUNK, false);
+    add_chunks(tally, first, end);
+    offer(tally, (uint32_t)(highest * CHUNK) + spans->best_in_chunk[highest], peaks_leaf(&spans->ranks, highest));
+    add_ragged_end(tally, from, (uint32_t)(first * CHUNK));
+    add_ragged_end(tally, (uint32_t)(end * CHUNK), to);
 }
 
-/* For a span that may reach out of the cell, or end before it. */
-static void add_part(struct tally *tally, uint32_t place)
+/* For up to a chunk of spans that may reach out of the cell, or end before it. */
+static void add_parts(struct tally *tally, uint32_t from, uint32_t to)
 {
-    const int64_t start = start_at(tally->spans, place);
-    const int64_t end = start + duration_at(tally->spans, place);
+    const struct spans *spans = tally->spans;
+    int64_t starts[CHUNK];
+    int64_t durations[CHUNK];
 
-    if (end <= tally->from && start < tally->from)
-        return;
+    gather(spans, spans->source.ts, from, to, starts);
+    gather(spans, spans->source.dur, from, to, durations);
+    for (uint32_t place = from; place < to; place++) {
+        const int64_t start = starts[place - from];
+        const int64_t end = start + span_duration(&spans->source, spans->rows[place], durations[place - from]);
 
-    const int64_t time = MIN_OF(end, tally->to) - MAX_OF(start, tally->from);
-    const enum span_class class = class_at(tally->spans, place);
+        if (end <= tally->from && start < tally->from)
+            continue;
 
-    tally->time[class] += (uint64_t)time;
-    tally->first_end = MIN_OF(tally->first_end, end);
-    offer(tally, place, span_rank(class, time));
+        const int64_t time = MIN_OF(end, tally->to) - MAX_OF(start, tally->from);
+        const enum span_class class = class_at(spans, place);
+
+        tally->time[class] += (uint64_t)time;
+        tally->first_end = MIN_OF(tally->first_end, end);
+        offer(tally, place, span_rank(class, time));
+    }
 }
 
 /* Where spans overlap, any earlier one may reach into a cell, and any in it may reach out. The tree of ends
@@ -171,8 +208,7 @@ static void add_reaching(struct tally *tally, uint32_t from, uint32_t to, bool a
         if (are_inside)
             add_whole(tally, done, first);
         done = (uint32_t)MIN_OF((list->chunks.items[i] + 1) * CHUNK, to);
-        for (uint32_t place = first; place < done; place++)
-            add_part(tally, place);
+        add_parts(tally, first, done);
     }
     if (are_inside)
         add_whole(tally, done, to);
@@ -193,10 +229,10 @@ static void add_up(struct tally *tally, uint32_t first, uint32_t inside, uint32_
         add_reaching(tally, inside, end, true, list);
     } else {
         if (inside > first)
-            add_part(tally, inside - 1);
+            add_parts(tally, inside - 1, inside);
         if (inside < end) {
             add_whole(tally, inside, end - 1);
-            add_part(tally, end - 1);
+            add_parts(tally, end - 1, end);
         }
     }
 }
@@ -225,11 +261,18 @@ size_t spans_cells(const struct spans *spans, uint32_t lane, int64_t start, int6
         for (int class = 0; class < SPAN_CLASS_COUNT; class ++)
             result.time[class] = (int64_t)MIN_OF(tally.time[class], (uint64_t)INT64_MAX);
         if (tally.best_rank != INT64_MIN) {
-            result.row = spans->rows[tally.best_place];
+            result.row = tally.best_place;
+            __builtin_prefetch(&spans->rows[tally.best_place]);
             out[written++] = result;
         }
         cell += result.width;
         inside = end;
+    }
+    /* Places become rows only now, so that the waits for them, and for what the caller reads next, overlap. */
+    for (struct span_cell *cell = out; cell < out + written; cell++) {
+        cell->row = spans->rows[cell->row];
+        column_prefetch(spans->source.ts, cell->row);
+        column_prefetch(spans->source.dur ? spans->source.dur : spans->source.value, cell->row);
     }
     vector_free(&list.chunks);
     return written;

@@ -55,6 +55,7 @@ struct spans {
     uint64_t *totals;
     unsigned class_count;
     struct peaks ranks;
+    uint8_t *best_in_chunk; /* where in each chunk its highest rank first occurs */
     struct peaks ends; /* only if some spans in a lane overlap */
 };
 

@@ -82,10 +82,12 @@ static void start_summaries(struct builder *builder)
     struct spans *spans = &builder->spans;
 
     free(spans->totals);
+    free(spans->best_in_chunk);
     peaks_free(&spans->ranks);
     peaks_free(&spans->ends);
     spans->totals = memory_zeroed((chunk_count(spans) + 1) * spans->class_count, sizeof *spans->totals);
     peaks_init(&spans->ranks, chunk_count(spans));
+    spans->best_in_chunk = memory_zeroed(chunk_count(spans), 1);
     if (spans->source.dur && !spans->source.state)
         peaks_init(&spans->ends, chunk_count(spans));
     for (uint32_t lane = 0; lane < spans->source.lane_count; lane++)
@@ -105,6 +107,15 @@ static void lay_out_lanes(struct builder *builder)
     start_summaries(builder);
 }
 
+/* Of equal ranks the first stays. A chunk that lanes share is filled out of order, but is never read whole. */
+static inline void rank_place(struct spans *spans, uint32_t place, int64_t rank)
+{
+    uint8_t *best = &spans->best_in_chunk[place / CHUNK];
+
+    *best = rank > peaks_leaf(&spans->ranks, place / CHUNK) ? place % CHUNK : *best;
+    peaks_raise(&spans->ranks, place / CHUNK, rank);
+}
+
 /* Puts a row in its lane's next place. `amount` is its dur or its value. */
 __attribute__((always_inline)) static inline void add_row(struct builder *builder, uint32_t lane_number,
                                                           uint32_t row, int64_t ts, int64_t amount,
@@ -119,7 +130,7 @@ __attribute__((always_inline)) static inline void add_row(struct builder *builde
     builder->is_unsorted |= ts < lane->last_start;
     lane->last_start = ts;
     if (!spans->source.dur) {
-        peaks_raise(&spans->ranks, chunk, sample_rank(amount));
+        rank_place(spans, place, sample_rank(amount));
         return;
     }
 
@@ -128,7 +139,7 @@ __attribute__((always_inline)) static inline void add_row(struct builder *builde
 
     if (class != SPAN_GONE)
         spans->totals[(chunk + 1) * spans->class_count + class] += (uint64_t)dur;
-    peaks_raise(&spans->ranks, chunk, span_rank(class, dur));
+    rank_place(spans, place, span_rank(class, dur));
     if (spans->ends.nodes) {
         builder->has_overlap |= ts < lane->last_end;
         lane->last_end = ts + dur;
@@ -276,6 +287,7 @@ void spans_free(struct spans *spans)
     free(spans->lane_starts);
     free(spans->rows);
     free(spans->chunk_starts);
+    free(spans->best_in_chunk);
     free(spans->totals);
     peaks_free(&spans->ranks);
     peaks_free(&spans->ends);
