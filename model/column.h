@@ -94,6 +94,7 @@ static inline void column_prefetch(const struct column *column, uint32_t row)
     if (row >> BLOCK_SHIFT < column->blocks.count) {
         const struct column_block *block = &column->blocks.items[row >> BLOCK_SHIFT];
         __builtin_prefetch(block->codes + row % BLOCK_ROWS * block->bits / 8);
+        __asm__ volatile(""); /* or gcc takes the function to have no effect, and drops its calls */
     }
 }
 

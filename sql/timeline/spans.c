@@ -2,6 +2,10 @@
 
 #include "model/time.h"
 
+enum {
+    CELLS_FETCHED = 16
+};
+
 /* One cell while it is being added up. */
 struct tally {
     const struct spans *spans;
@@ -40,21 +44,27 @@ static size_t chunk_from(uint32_t place)
     return ((size_t)place + CHUNK - 1) / CHUNK;
 }
 
-/* The first place in [from, to) that starts at `ts` or later, or `to`. */
-static uint32_t first_from(const struct spans *spans, uint32_t from, uint32_t to, int64_t ts)
+/* Narrows [*from, *to) to less than a chunk that still holds the first place to start at `ts` or later, or
+ * ends at it. */
+static void narrow_to_chunk(const struct spans *spans, uint32_t *from, uint32_t *to, int64_t ts)
 {
-    for (size_t low = chunk_from(from), high = chunk_from(to); low < high;) {
+    for (size_t low = chunk_from(*from), high = chunk_from(*to); low < high;) {
         const size_t middle = low + (high - low) / 2;
 
         if (spans->chunk_starts[middle] < ts) {
             low = middle + 1;
-            from = (uint32_t)(middle * CHUNK) + 1;
+            *from = (uint32_t)(middle * CHUNK) + 1;
         } else {
             high = middle;
-            to = (uint32_t)(middle * CHUNK);
+            *to = (uint32_t)(middle * CHUNK);
         }
     }
+}
 
+/* The first place in [from, to) that starts at `ts` or later, or `to`. */
+static uint32_t first_from(const struct spans *spans, uint32_t from, uint32_t to, int64_t ts)
+{
+    narrow_to_chunk(spans, &from, &to, ts);
     /* Two rounds of three reads, whose waits for memory overlap, find the place in the chunk. */
     for (uint32_t stride = CHUNK / 4; stride > 0; stride /= 4) {
         const uint32_t end = MIN_OF(to, from + 3 * stride);
@@ -78,7 +88,11 @@ static void offer(struct tally *tally, uint32_t place, int64_t rank)
     }
 }
 
-enum scan { SCAN_ADD_AND_OFFER, SCAN_ADD, SCAN_TAKE_AWAY };
+enum scan {
+    SCAN_ADD_AND_OFFER,
+    SCAN_ADD,
+    SCAN_TAKE_AWAY
+};
 
 /* For up to two chunks of places, each counted at its full length. */
 static void scan_whole(struct tally *tally, uint32_t from, uint32_t to, enum scan scan)
@@ -115,8 +129,8 @@ static void add_chunks(struct tally *tally, size_t first, size_t end)
                               spans->totals[first * spans->class_count + class];
 }
 
-/* For a part of one chunk. Each place read is a wait for memory, so when none of them can be the best, only the
- * smaller of the part and the rest of its chunk is read. */
+/* For a part of one chunk. Each place read is a wait for memory, so when none of them can be the best, only
+ * the smaller of the part and the rest of its chunk is read. */
 static void add_ragged_end(struct tally *tally, uint32_t from, uint32_t to)
 {
     const struct spans *spans = tally->spans;
@@ -131,7 +145,8 @@ static void add_ragged_end(struct tally *tally, uint32_t from, uint32_t to)
     } else if (spans->source.dur) {
         add_chunks(tally, chunk, chunk + 1);
         scan_whole(tally, chunk * CHUNK, from, SCAN_TAKE_AWAY);
-        scan_whole(tally, to, MIN_OF((chunk + 1) * CHUNK, spans->lane_starts[spans->source.lane_count]), SCAN_TAKE_AWAY);
+        scan_whole(tally, to, MIN_OF((chunk + 1) * CHUNK, spans->lane_starts[spans->source.lane_count]),
+                   SCAN_TAKE_AWAY);
     }
 }
 
@@ -150,7 +165,8 @@ static void add_whole(struct tally *tally, uint32_t from, uint32_t to)
     const size_t highest = peaks_highest(&spans->ranks, first, end);
 
     add_chunks(tally, first, end);
-    offer(tally, (uint32_t)(highest * CHUNK) + spans->best_in_chunk[highest], peaks_leaf(&spans->ranks, highest));
+    offer(tally, (uint32_t)(highest * CHUNK) + spans->best_in_chunk[highest],
+          peaks_leaf(&spans->ranks, highest));
     add_ragged_end(tally, from, (uint32_t)(first * CHUNK));
     add_ragged_end(tally, (uint32_t)(end * CHUNK), to);
 }
@@ -166,7 +182,8 @@ static void add_parts(struct tally *tally, uint32_t from, uint32_t to)
     gather(spans, spans->source.dur, from, to, durations);
     for (uint32_t place = from; place < to; place++) {
         const int64_t start = starts[place - from];
-        const int64_t end = start + span_duration(&spans->source, spans->rows[place], durations[place - from]);
+        const int64_t end =
+            start + span_duration(&spans->source, spans->rows[place], durations[place - from]);
 
         if (end <= tally->from && start < tally->from)
             continue;
@@ -237,6 +254,34 @@ static void add_up(struct tally *tally, uint32_t first, uint32_t inside, uint32_
     }
 }
 
+/* Starts to fetch what the next few cells will read at their ends, so that all the waits overlap. */
+static void fetch_cell_ends(const struct spans *spans, uint32_t from, uint32_t last, int64_t start,
+                            int64_t step, int count)
+{
+    const struct span_source *source = &spans->source;
+    size_t chunks[CELLS_FETCHED];
+    size_t found = 0;
+
+    for (int cell = 1; cell <= MIN_OF(count, CELLS_FETCHED); cell++) {
+        uint32_t to = last;
+
+        narrow_to_chunk(spans, &from, &to, start + cell * step);
+        if (from / CHUNK < last / CHUNK && (found == 0 || chunks[found - 1] != from / CHUNK)) {
+            chunks[found++] = from / CHUNK;
+            __builtin_prefetch(&spans->rows[from]);
+            __builtin_prefetch(&spans->totals[from / CHUNK * spans->class_count]);
+            __builtin_prefetch(&spans->ranks.nodes[spans->ranks.count + from / CHUNK]);
+        }
+    }
+    for (size_t i = 0; i < found; i++) {
+        for (const uint32_t *row = &spans->rows[chunks[i] * CHUNK];
+             row < &spans->rows[(chunks[i] + 1) * CHUNK]; row++) {
+            column_prefetch(source->ts, *row);
+            column_prefetch(source->dur ? source->dur : source->value, *row);
+        }
+    }
+}
+
 size_t spans_cells(const struct spans *spans, uint32_t lane, int64_t start, int64_t step, int count,
                    struct span_cell *out)
 {
@@ -246,8 +291,13 @@ size_t spans_cells(const struct spans *spans, uint32_t lane, int64_t start, int6
     uint32_t inside = first_from(spans, first, last, start);
     size_t written = 0;
 
-    for (int cell = 0; cell < count;) {
+    for (int cell = 0, fetched = 0; cell < count;) {
         const int64_t from = start + cell * step;
+
+        if (cell >= fetched) {
+            fetch_cell_ends(spans, inside, last, from, step, count - cell);
+            fetched = cell + CELLS_FETCHED;
+        }
         struct tally tally = {spans, from, from + step, .best_rank = INT64_MIN, .first_end = INT64_MAX};
         const uint32_t end = first_from(spans, inside, last, tally.to);
         struct span_cell result = {cell, 1, end - inside, .row = ROW_NONE};
@@ -268,7 +318,8 @@ size_t spans_cells(const struct spans *spans, uint32_t lane, int64_t start, int6
         cell += result.width;
         inside = end;
     }
-    /* Places become rows only now, so that the waits for them, and for what the caller reads next, overlap. */
+    /* Places become rows only now, so that the waits for them, and for what the caller reads next, overlap.
+     */
     for (struct span_cell *cell = out; cell < out + written; cell++) {
         cell->row = spans->rows[cell->row];
         column_prefetch(spans->source.ts, cell->row);

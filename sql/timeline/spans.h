@@ -56,7 +56,7 @@ struct spans {
     unsigned class_count;
     struct peaks ranks;
     uint8_t *best_in_chunk; /* where in each chunk its highest rank first occurs */
-    struct peaks ends; /* only if some spans in a lane overlap */
+    struct peaks ends;      /* only if some spans in a lane overlap */
 };
 
 /* `width` neighbouring cells that are all alike. */

@@ -107,7 +107,8 @@ static void lay_out_lanes(struct builder *builder)
     start_summaries(builder);
 }
 
-/* Of equal ranks the first stays. A chunk that lanes share is filled out of order, but is never read whole. */
+/* Of equal ranks the first stays. A chunk that lanes share is filled out of order, but is never read whole.
+ */
 static inline void rank_place(struct spans *spans, uint32_t place, int64_t rank)
 {
     uint8_t *best = &spans->best_in_chunk[place / CHUNK];

@@ -13,7 +13,7 @@ from processes import medians, run
 from screen import Viewer
 
 NAVIGATION = [*'jjjjlllwwwwww', *'ddaall..,,jjkk' * 2, *'wwwwww', *'dajl.k' * 4, *'ssssss', *'dlj.' * 4, '0']
-TASKS = {'search': ['/', 'f', 'r', 'a', '\r'], 'range totals': ['0', 'j', 'v', *'l' * 20, *'j' * 4], 'overview': ['\x1b', '2']}
+TASKS = {'search': ['/', 'f', 'r', 'a', '\r'], 'range totals': ['0', 'j', 'v', *'l' * 20, *'j' * 4], 'overview': ['2']}
 
 
 def table(*headings):
