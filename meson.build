@@ -15,6 +15,7 @@ if get_option('static_binary')
   add_project_arguments('-fmerge-all-constants', '-fno-align-functions', '-fno-align-jumps', '-ffunction-sections',
     '-fdata-sections', '-fno-pie', '--param=inline-unit-growth=5', '-fno-align-loops', '-fno-reorder-blocks-and-partition',
     language: 'c')
+  add_project_link_arguments('-no-pie', language: 'c')
 endif
 
 root = include_directories('.')

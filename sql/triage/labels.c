@@ -24,7 +24,7 @@ static struct bytes short_name_of(const struct trace *trace, uint32_t upid)
 {
     const struct bytes name = text_in(trace, &trace->process.name, upid);
     const bool is_path = bytes_start_with(name, BYTES_LITERAL("/")) && !memchr(name.data, ' ', name.size);
-    const uint8_t *const slash = is_path ? memrchr(name.data, '/', name.size - 1) : NULL;
+    const uint8_t *const slash = is_path && name.size ? memrchr(name.data, '/', name.size - 1) : NULL;
 
     if (slash)
         return bytes_drop(name, (size_t)(slash + 1 - name.data));
