@@ -6,7 +6,8 @@
 enum {
     USUAL_ROWS = 25,
     CALL_COST = 20,
-    ROW_COST = 3
+    ROW_COST = 3,
+    COLUMNS_IN_PLAN = 31 - TABLE_FUNCTION_MAX_ARGUMENTS
 };
 
 struct registration {
@@ -33,6 +34,11 @@ void call_add_values(struct table_call *call, const struct sql_value *values, si
     vector_reserve(&call->values, call->values.count + count);
     memcpy(call->values.items + call->values.count, values, count * sizeof *values);
     call->values.count += count;
+}
+
+bool call_uses_columns(const struct table_call *call, unsigned first, unsigned end)
+{
+    return end > COLUMNS_IN_PLAN || (call->used_columns & ((1U << end) - 1)) >> first;
 }
 
 /* Hidden fields are left out, as SQLite would take them for arguments. */
@@ -78,7 +84,8 @@ static int fail_for_missing_argument(struct function_table *table, size_t argume
                               function->arguments[argument].name);
 }
 
-/* The plan's number has a bit for each argument that is given; xFilter gets those in order. */
+/* The plan's number has a bit for each argument that is given, which xFilter gets in order, and above those one
+ * for each column that is read. */
 static int best_index(sqlite3_vtab *base, sqlite3_index_info *info)
 {
     struct function_table *table = (struct function_table *)base;
@@ -98,6 +105,7 @@ static int best_index(sqlite3_vtab *base, sqlite3_index_info *info)
             return SQLITE_CONSTRAINT;
         }
     }
+    info->idxNum |= (int)(info->colUsed & ((1U << COLUMNS_IN_PLAN) - 1)) << TABLE_FUNCTION_MAX_ARGUMENTS;
     info->estimatedRows = function->typical_rows ? function->typical_rows : USUAL_ROWS;
     info->estimatedCost = CALL_COST + ROW_COST * (double)info->estimatedRows;
     /* The planner also asks about each branch of an OR alone, without the arguments: that must never win. */
@@ -159,6 +167,7 @@ static int filter(sqlite3_vtab_cursor *base, int given, const char *plan, int co
 
     (void)plan, (void)count;
     cursor->row_start = call->values.count = 0;
+    call->used_columns = (uint32_t)given >> TABLE_FUNCTION_MAX_ARGUMENTS;
     arena_reset(&call->arena);
     for (size_t i = 0; i < table->argument_count; i++) {
         const bool required = i + function->optional_arguments < table->argument_count;

@@ -11,6 +11,10 @@ enum {
     ARGUMENT_LINE,
     ARGUMENT_TIME
 };
+enum {
+    CELL_COLUMN_ID = 2,
+    CELL_COLUMN_EVENTS = 5
+};
 
 #define SOURCE_ARGUMENT                                                                                         \
     {                                                                                                           \
@@ -73,14 +77,19 @@ static bool run_cells(struct table_call *call, struct error *err)
 
     struct span_cell *cells = memory_allocate((size_t)count, sizeof *cells);
     const struct spans *spans = summaries_enter(call->state, name, &lane);
-    const size_t found = spans ? spans_cells(spans, lane, start, step, (int)count, cells) : 0;
+    const bool wants_span = call_uses_columns(call, CELL_COLUMN_ID, CELL_COLUMN_EVENTS);
+    const struct cells_wanted wanted = {lane, start, step, (int)count, !wants_span};
+    const size_t found = spans ? spans_cells(spans, &wanted, cells) : 0;
 
+    vector_reserve(&call->values, found * sql_column_count(call->function->columns));
     for (const struct span_cell *cell = cells; cell < cells + found; cell++) {
-        CALL_ADD_ROW(call, sql_integer(cell->cell), sql_integer(cell->width));
-        add_span(call, spans, cell->row);
-        call_add(call, sql_integer(cell->events));
-        for (int class = 0; class < SPAN_CLASS_COUNT; class ++)
-            call_add(call, sql_integer(cell->time[class]));
+        const struct span_time span =
+            wants_span ? span_time_of(&spans->source, cell->row) : (struct span_time){0};
+
+        CALL_ADD_ROW(call, sql_integer(cell->cell), sql_integer(cell->width), sql_integer(cell->row),
+                     sql_integer(span.ts), sql_integer(span.dur), sql_integer(cell->events),
+                     sql_integer(cell->time[SPAN_BUSY]), sql_integer(cell->time[SPAN_RUNNABLE]),
+                     sql_integer(cell->time[SPAN_BLOCKED]), sql_integer(cell->time[SPAN_SLEEPING]));
     }
     summaries_leave(call->state, name.source);
     free(cells);

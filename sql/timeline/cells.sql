@@ -5,22 +5,23 @@ SELECT cell, width, busy
 FROM timeline_cells(:source, :key, :line, :start, :step, :cells)
 
 -- statement: states
-SELECT cell, width, busy AS running, runnable, blocked, sleeping, id AS thread_state_id
+SELECT cell, width, busy AS running, runnable, blocked, sleeping
 FROM timeline_cells('state', :key, 0, :start, :step, :cells)
 
 -- statement: stays
 SELECT c.cell, c.width, c.id AS sched_id, c.ts, c.dur, c.busy,
-       iif(c.dur >= :step,
-           (SELECT coalesce(t.name || ' ', '') || t.tid FROM sched s JOIN thread t USING (utid) WHERE s.id = c.id),
-           NULL) AS name
+       coalesce(t.name || ' ', '') || t.tid AS name
 FROM timeline_cells('cpu', :key, 0, :start, :step, :cells) c
+LEFT JOIN sched s ON s.id = iif(c.dur >= :step, c.id, -1)
+LEFT JOIN thread t ON t.utid = coalesce(s.utid, -1)
 
 -- statement: slices
-SELECT c.cell, c.width, c.id AS slice_id, c.ts, c.dur, c.busy,
-       (SELECT name FROM slice WHERE id = c.id) AS name,
+-- A slice that is a mere speck in its cell gives it neither a name nor a colour.
+SELECT c.cell, c.width, c.id AS slice_id, c.ts, c.dur, c.busy, s.name,
        iif((SELECT type FROM _full_track WHERE id = :key) = 'android_actual_frame_timeline',
            EXISTS (SELECT 1 FROM janky_frame WHERE slice_id = c.id), 0) AS is_janky
 FROM timeline_cells('slice', :key, :line, :start, :step, :cells) c
+LEFT JOIN slice s ON s.id = iif(c.dur > :step / 16 OR c.busy = 0, c.id, -1)
 
 -- statement: reported
 SELECT c.cell, c.width, c.id AS state_id, c.ts, c.dur, c.busy, s.value AS name

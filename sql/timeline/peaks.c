@@ -1,75 +1,91 @@
 #include "sql/timeline/peaks.h"
 
-#include <limits.h>
-
 #include "model/memory.h"
 
-void peaks_init(struct peaks *peaks, size_t count)
+static size_t parents_of(size_t nodes)
 {
-    *peaks = (struct peaks){memory_allocate(2 * count, sizeof *peaks->nodes), count};
-    for (size_t leaf = 0; leaf < count; leaf++)
-        peaks->nodes[count + leaf] = INT64_MIN;
+    return (nodes + PEAKS_FAN - 1) / PEAKS_FAN;
+}
+
+/* Whole families, and one to spare, so that a scan never has to look for the end. */
+static int64_t *new_level(size_t nodes)
+{
+    const size_t padded = (parents_of(nodes) + 1) * PEAKS_FAN;
+    int64_t *level = memory_checked(aligned_alloc(PEAKS_FAN * sizeof *level, padded * sizeof *level));
+
+    for (size_t node = 0; node < padded; node++)
+        level[node] = INT64_MIN;
+    return level;
+}
+
+void peaks_init(struct peaks *peaks, uint32_t count)
+{
+    *peaks = (struct peaks){{new_level(count)}, count};
 }
 
 void peaks_finish(struct peaks *peaks)
 {
-    for (size_t node = peaks->count; node-- > 1;)
-        peaks->nodes[node] = MAX_OF(peaks->nodes[2 * node], peaks->nodes[2 * node + 1]);
+    for (size_t level = 1, below = peaks->count; below > 1; level++, below = parents_of(below)) {
+        int64_t *parents = peaks->levels[level] = new_level(parents_of(below));
+
+        for (size_t node = 0; node < below; node++)
+            parents[node / PEAKS_FAN] = MAX_OF(parents[node / PEAKS_FAN], peaks->levels[level - 1][node]);
+    }
 }
 
 void peaks_free(struct peaks *peaks)
 {
-    free(peaks->nodes);
+    for (size_t level = 0; level < PEAKS_MOST_LEVELS; level++)
+        free(peaks->levels[level]);
     *peaks = (struct peaks){0};
+}
+
+/* The first leaf under a node that is at least `least`, as the node itself must be. */
+static size_t descend(const struct peaks *peaks, size_t level, size_t node, int64_t least)
+{
+    while (level-- > 0) {
+        for (node *= PEAKS_FAN; peaks->levels[level][node] < least;)
+            node++;
+    }
+    return node;
+}
+
+/* The first leaf from `node` on that is at least `least`. Once it is sure that none comes before `to`, it
+ * gives up and returns that. */
+static size_t first_at_least(const struct peaks *peaks, size_t node, size_t to, int64_t least)
+{
+    for (size_t level = 0, end = to; node < end; level++, end = parents_of(end)) {
+        for (const size_t family_end = (node / PEAKS_FAN + 1) * PEAKS_FAN; node < family_end; node++) {
+            if (peaks->levels[level][node] >= least)
+                return node < end ? MIN_OF(descend(peaks, level, node, least), to) : to;
+        }
+        node /= PEAKS_FAN;
+    }
+    return to;
+}
+
+static int64_t greatest(const int64_t *nodes, size_t from, size_t to, int64_t so_far)
+{
+    for (size_t node = from; node < to; node++)
+        so_far = MAX_OF(so_far, nodes[node]);
+    return so_far;
 }
 
 size_t peaks_highest(const struct peaks *peaks, size_t from, size_t to)
 {
-    const int64_t *nodes = peaks->nodes;
-    size_t left = from + peaks->count;
-    size_t right = to + peaks->count - 1;
+    int64_t highest = INT64_MIN;
+    size_t level = 0;
+    size_t low = from;
+    size_t high = to;
 
-    /* The climb meets nodes from both ends inwards, so a tie goes to the older on the left side and to the
-     * newer on the right. */
-    for (size_t low = left, high = right + 1; low < high; low /= 2, high /= 2) {
-        if (low % 2 && nodes[low++] > nodes[left])
-            left = low - 1;
-        if (high % 2 && nodes[--high] >= nodes[right])
-            right = high;
+    for (; parents_of(low) < high / PEAKS_FAN; level++, low = parents_of(low), high /= PEAKS_FAN) {
+        highest = greatest(peaks->levels[level], low, parents_of(low) * PEAKS_FAN, highest);
+        highest = greatest(peaks->levels[level], high / PEAKS_FAN * PEAKS_FAN, high, highest);
     }
-
-    size_t best = nodes[right] > nodes[left] ? right : left;
-
-    while (best < peaks->count)
-        best = 2 * best + (nodes[2 * best] != nodes[best]);
-    return best - peaks->count;
+    return first_at_least(peaks, from, to, greatest(peaks->levels[level], low, high, highest));
 }
 
-static void visit_subtree(const struct peaks *peaks, size_t node, int64_t floor,
-                          void (*visit)(void *context, size_t leaf), void *context)
+size_t peaks_first_above(const struct peaks *peaks, size_t from, size_t to, int64_t floor)
 {
-    if (peaks->nodes[node] <= floor)
-        return;
-    if (node >= peaks->count) {
-        visit(context, node - peaks->count);
-        return;
-    }
-    visit_subtree(peaks, 2 * node, floor, visit, context);
-    visit_subtree(peaks, 2 * node + 1, floor, visit, context);
-}
-
-void peaks_visit_above(const struct peaks *peaks, size_t from, size_t to, int64_t floor,
-                       void (*visit)(void *context, size_t leaf), void *context)
-{
-    size_t right_nodes[sizeof(size_t) * CHAR_BIT];
-    size_t right_count = 0;
-
-    for (size_t low = from + peaks->count, high = to + peaks->count; low < high; low /= 2, high /= 2) {
-        if (low % 2)
-            visit_subtree(peaks, low++, floor, visit, context);
-        if (high % 2)
-            right_nodes[right_count++] = --high;
-    }
-    while (right_count > 0)
-        visit_subtree(peaks, right_nodes[--right_count], floor, visit, context);
+    return floor < INT64_MAX ? first_at_least(peaks, from, to, floor + 1) : to;
 }

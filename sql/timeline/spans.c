@@ -1,25 +1,35 @@
-#include "sql/timeline/spans.h"
-
+/* Cuts a lane into cells, by sweeping along it from the edge of one cell to the next. */
 #include "model/time.h"
+#include "sql/timeline/places.h"
 
 enum {
-    CELLS_FETCHED = 16
+    TIME_SLOTS = SPAN_CLASS_COUNT + 1 /* the last is for SPAN_GONE, and is not used */
+};
+
+struct open_span {
+    int64_t start, end;
+    uint32_t place;
+    enum span_class class;
+};
+
+struct sweep {
+    const struct spans *spans;
+    uint32_t first, last; /* the lane's places */
+    bool overlaps, wants_best;
+
+    int64_t edge;
+    uint32_t place;                /* the first that starts at the edge or later */
+    uint64_t before[TIME_SLOTS];   /* the durations of all the places before that one; they may wrap */
+    VECTOR(struct open_span) open; /* those of the lane's that end after the edge, in order */
 };
 
 /* One cell while it is being added up. */
 struct tally {
-    const struct spans *spans;
-    int64_t from, to;
-    uint64_t time[SPAN_CLASS_COUNT + 1]; /* the last is for SPAN_GONE, and is not used */
+    uint64_t time[TIME_SLOTS];
     uint32_t best_place;
     int64_t best_rank;
-    int64_t first_end; /* of the spans that were counted one by one */
+    int64_t first_end; /* of the spans that reach into it */
 };
-
-static int64_t start_at(const struct spans *spans, uint32_t place)
-{
-    return column_get(spans->source.ts, spans->rows[place]);
-}
 
 static enum span_class class_at(const struct spans *spans, uint32_t place)
 {
@@ -28,55 +38,18 @@ static enum span_class class_at(const struct spans *spans, uint32_t place)
     return source->state ? span_class_of(source, column_get(source->state, spans->rows[place])) : SPAN_BUSY;
 }
 
-/* A lane's rows lie far apart in their table. Reading them all before deciding anything lets the waits for
- * memory overlap. */
-static void gather(const struct spans *spans, const struct column *column, uint32_t from, uint32_t to,
-                   int64_t *cells)
+static int64_t duration_at(const struct spans *spans, uint32_t place)
 {
-    for (uint32_t place = from; place < to; place++)
-        column_prefetch(column, spans->rows[place]);
-    for (uint32_t place = from; place < to; place++)
-        *cells++ = column_get(column, spans->rows[place]);
+    const uint32_t row = spans->rows[place];
+
+    return span_duration(&spans->source, row, column_get(spans->source.dur, row));
 }
 
-static size_t chunk_from(uint32_t place)
+static void prefetch_amounts(const struct spans *spans, uint32_t from, uint32_t to)
 {
-    return ((size_t)place + CHUNK - 1) / CHUNK;
-}
-
-/* Narrows [*from, *to) to less than a chunk that still holds the first place to start at `ts` or later, or
- * ends at it. */
-static void narrow_to_chunk(const struct spans *spans, uint32_t *from, uint32_t *to, int64_t ts)
-{
-    for (size_t low = chunk_from(*from), high = chunk_from(*to); low < high;) {
-        const size_t middle = low + (high - low) / 2;
-
-        if (spans->chunk_starts[middle] < ts) {
-            low = middle + 1;
-            *from = (uint32_t)(middle * CHUNK) + 1;
-        } else {
-            high = middle;
-            *to = (uint32_t)(middle * CHUNK);
-        }
-    }
-}
-
-/* The first place in [from, to) that starts at `ts` or later, or `to`. */
-static uint32_t first_from(const struct spans *spans, uint32_t from, uint32_t to, int64_t ts)
-{
-    narrow_to_chunk(spans, &from, &to, ts);
-    /* Two rounds of three reads, whose waits for memory overlap, find the place in the chunk. */
-    for (uint32_t stride = CHUNK / 4; stride > 0; stride /= 4) {
-        const uint32_t end = MIN_OF(to, from + 3 * stride);
-        uint32_t earlier = 0;
-
-        for (uint32_t place = from + stride - 1; place < end; place += stride)
-            column_prefetch(spans->source.ts, spans->rows[place]);
-        for (uint32_t place = from + stride - 1; place < end; place += stride)
-            earlier += start_at(spans, place) < ts;
-        from += earlier * stride;
-    }
-    return from;
+    places_prefetch(spans, span_amounts(&spans->source), from, to);
+    if (spans->source.state)
+        places_prefetch(spans, spans->source.state, from, to);
 }
 
 static void offer(struct tally *tally, uint32_t place, int64_t rank)
@@ -88,256 +61,274 @@ static void offer(struct tally *tally, uint32_t place, int64_t rank)
     }
 }
 
-enum scan {
-    SCAN_ADD_AND_OFFER,
-    SCAN_ADD,
-    SCAN_TAKE_AWAY
-};
-
-/* For up to two chunks of places, each counted at its full length. */
-static void scan_whole(struct tally *tally, uint32_t from, uint32_t to, enum scan scan)
+/* For a part of one chunk. It is read only if the chunk's best is outside it, and could win. */
+static void offer_part(const struct spans *spans, struct tally *tally, uint32_t from, uint32_t to)
 {
-    const struct spans *spans = tally->spans;
-    const struct span_source *source = &spans->source;
-    int64_t amounts[2 * CHUNK];
-    int64_t states[2 * CHUNK] = {0};
-
-    gather(spans, source->dur ? source->dur : source->value, from, to, amounts);
-    if (source->state)
-        gather(spans, source->state, from, to, states);
-    for (uint32_t place = from; place < to; place++) {
-        if (!source->dur) {
-            offer(tally, place, sample_rank(amounts[place - from]));
-            continue;
-        }
-
-        const int64_t dur = span_duration(source, spans->rows[place], amounts[place - from]);
-        const enum span_class class = span_class_of(source, states[place - from]);
-
-        tally->time[class] += (uint64_t)(scan == SCAN_TAKE_AWAY ? -dur : dur);
-        if (scan == SCAN_ADD_AND_OFFER)
-            offer(tally, place, span_rank(class, dur));
-    }
-}
-
-static void add_chunks(struct tally *tally, size_t first, size_t end)
-{
-    const struct spans *spans = tally->spans;
-
-    for (unsigned class = 0; class < spans->class_count; class ++)
-        tally->time[class] += spans->totals[end * spans->class_count + class] -
-                              spans->totals[first * spans->class_count + class];
-}
-
-/* For a part of one chunk. Each place read is a wait for memory, so when none of them can be the best, only
- * the smaller of the part and the rest of its chunk is read. */
-static void add_ragged_end(struct tally *tally, uint32_t from, uint32_t to)
-{
-    const struct spans *spans = tally->spans;
     const uint32_t chunk = from / CHUNK;
 
-    if (from == to)
+    if (from == to || peaks_leaf(&spans->ranks, chunk) < tally->best_rank)
         return;
-    if (peaks_leaf(&spans->ranks, chunk) >= tally->best_rank) {
-        scan_whole(tally, from, to, SCAN_ADD_AND_OFFER);
-    } else if (spans->source.dur && to - from <= CHUNK / 2) {
-        scan_whole(tally, from, to, SCAN_ADD);
-    } else if (spans->source.dur) {
-        add_chunks(tally, chunk, chunk + 1);
-        scan_whole(tally, chunk * CHUNK, from, SCAN_TAKE_AWAY);
-        scan_whole(tally, to, MIN_OF((chunk + 1) * CHUNK, spans->lane_starts[spans->source.lane_count]),
-                   SCAN_TAKE_AWAY);
+
+    const uint32_t best = chunk * CHUNK + spans->best_in_chunk[chunk];
+
+    if (best >= from && best < to) {
+        offer(tally, best, peaks_leaf(&spans->ranks, chunk));
+        return;
     }
+    prefetch_amounts(spans, from, to);
+    for (uint32_t place = from; place < to; place++)
+        offer(tally, place,
+              spans->source.dur ? span_rank(class_at(spans, place), duration_at(spans, place))
+                                : sample_rank(column_get(spans->source.value, spans->rows[place])));
 }
 
 /* For places that lie wholly inside the cell. */
-static void add_whole(struct tally *tally, uint32_t from, uint32_t to)
+static void offer_whole(const struct spans *spans, struct tally *tally, uint32_t from, uint32_t to)
 {
-    const struct spans *spans = tally->spans;
     const size_t first = chunk_from(from);
     const size_t end = to / CHUNK;
 
-    if (first >= end) {
-        scan_whole(tally, from, to, SCAN_ADD_AND_OFFER);
+    if (first > end) {
+        offer_part(spans, tally, from, to);
         return;
     }
+    if (first < end) {
+        const uint32_t highest = (uint32_t)peaks_highest(&spans->ranks, first, end);
 
-    const size_t highest = peaks_highest(&spans->ranks, first, end);
-
-    add_chunks(tally, first, end);
-    offer(tally, (uint32_t)(highest * CHUNK) + spans->best_in_chunk[highest],
-          peaks_leaf(&spans->ranks, highest));
-    add_ragged_end(tally, from, (uint32_t)(first * CHUNK));
-    add_ragged_end(tally, (uint32_t)(end * CHUNK), to);
+        offer_part(spans, tally, highest * CHUNK, (uint32_t)MIN_OF(((size_t)highest + 1) * CHUNK, to));
+    }
+    offer_part(spans, tally, from, (uint32_t)(first * CHUNK));
+    offer_part(spans, tally, (uint32_t)(end * CHUNK), to);
 }
 
-/* For up to a chunk of spans that may reach out of the cell, or end before it. */
-static void add_parts(struct tally *tally, uint32_t from, uint32_t to)
+/* The nearest place to `place` before which the durations are known: `known`, or the start of a chunk. */
+static uint32_t anchor_for(const struct sweep *sweep, uint32_t known, uint32_t place)
 {
-    const struct spans *spans = tally->spans;
-    int64_t starts[CHUNK];
-    int64_t durations[CHUNK];
+    const uint32_t below = MAX_OF(known, place / CHUNK * CHUNK);
+    const size_t above = chunk_from(place) * CHUNK;
 
-    gather(spans, spans->source.ts, from, to, starts);
-    gather(spans, spans->source.dur, from, to, durations);
+    return above <= sweep->last && above - place < place - below ? (uint32_t)above : below;
+}
+
+static void add_up_to(struct sweep *sweep, uint32_t end)
+{
+    const struct spans *spans = sweep->spans;
+    const uint32_t anchor = anchor_for(sweep, sweep->place, end);
+
+    if (anchor != sweep->place)
+        memcpy(sweep->before, &spans->totals[(size_t)anchor / CHUNK * spans->class_count],
+               spans->class_count * sizeof *sweep->before);
+    for (uint32_t place = anchor; place < end; place++)
+        sweep->before[class_at(spans, place)] += (uint64_t)duration_at(spans, place);
+    for (uint32_t place = end; place < anchor; place++)
+        sweep->before[class_at(spans, place)] -= (uint64_t)duration_at(spans, place);
+    sweep->place = end;
+}
+
+static void keep_open(struct sweep *sweep, uint32_t from, uint32_t to)
+{
     for (uint32_t place = from; place < to; place++) {
-        const int64_t start = starts[place - from];
-        const int64_t end =
-            start + span_duration(&spans->source, spans->rows[place], durations[place - from]);
+        const int64_t start = start_at(sweep->spans, place);
+        const int64_t end = start + duration_at(sweep->spans, place);
 
-        if (end <= tally->from && start < tally->from)
+        if (end > sweep->edge)
+            vector_push(&sweep->open, (struct open_span){start, end, place, class_at(sweep->spans, place)});
+    }
+}
+
+/* Adds the spans in [from, to) that end after the edge. Where spans overlap any of them may, and the tree of
+ * ends tells in which chunks. */
+static void find_open(struct sweep *sweep, uint32_t from, uint32_t to)
+{
+    const struct spans *spans = sweep->spans;
+    const size_t end = chunk_from(to);
+
+    if (from == to)
+        return;
+    if (!sweep->overlaps) {
+        keep_open(sweep, to - 1, to);
+        return;
+    }
+    for (size_t chunk = from / CHUNK; (chunk = peaks_first_above(&spans->ends, chunk, end, sweep->edge)) < end;
+         chunk++) {
+        const uint32_t low = (uint32_t)MAX_OF(chunk * CHUNK, from);
+        const uint32_t high = (uint32_t)MIN_OF((chunk + 1) * CHUNK, to);
+
+        if (high < to) {
+            places_prefetch(spans, spans->source.ts, low, high);
+            places_prefetch(spans, spans->source.dur, low, high);
+        }
+        keep_open(sweep, low, high);
+    }
+}
+
+/* Counts the spans that reach into the cell, and keeps those that reach through it. */
+static void carry_open(struct sweep *sweep, struct tally *tally, int64_t from)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < sweep->open.count; i++) {
+        const struct open_span span = sweep->open.items[i];
+        const int64_t time = MIN_OF(span.end, sweep->edge) - from;
+
+        tally->time[span.class] += (uint64_t)time;
+        tally->first_end = MIN_OF(tally->first_end, span.end);
+        offer(tally, span.place, span_rank(span.class, time));
+        if (span.end > sweep->edge)
+            sweep->open.items[kept++] = span;
+    }
+    sweep->open.count = kept;
+}
+
+static bool has_time(const struct tally *tally)
+{
+    uint64_t any = 0;
+
+    for (int class = 0; class < SPAN_CLASS_COUNT; class ++)
+        any |= tally->time[class];
+    return any != 0;
+}
+
+/* The places up to `end` start in the cell. All count in full, less what the open ones have beyond it. */
+static void sweep_spans(struct sweep *sweep, struct tally *tally, int64_t from, uint32_t end)
+{
+    uint32_t inside = sweep->place;
+
+    carry_open(sweep, tally, from);
+
+    const size_t carried = sweep->open.count;
+
+    find_open(sweep, inside, end);
+    for (int class = 0; class < SPAN_CLASS_COUNT; class ++)
+        tally->time[class] -= sweep->before[class];
+    add_up_to(sweep, end);
+    for (int class = 0; class < SPAN_CLASS_COUNT; class ++)
+        tally->time[class] += sweep->before[class];
+    for (size_t i = carried; i < sweep->open.count; i++) {
+        const struct open_span *span = &sweep->open.items[i];
+
+        tally->time[span->class] -= (uint64_t)(span->end - sweep->edge);
+        offer(tally, span->place, span_rank(span->class, sweep->edge - span->start));
+    }
+    /* Only its best tells a cell that holds spans of no length from an empty one. */
+    if (!sweep->wants_best && has_time(tally))
+        return;
+    for (size_t i = carried; i < sweep->open.count; inside = sweep->open.items[i++].place + 1)
+        offer_whole(sweep->spans, tally, inside, sweep->open.items[i].place);
+    offer_whole(sweep->spans, tally, inside, end);
+}
+
+static void sweep_samples(struct sweep *sweep, struct tally *tally, int64_t from, uint32_t end)
+{
+    const uint32_t inside = sweep->place;
+    const bool is_carried = inside > sweep->first && (inside == end || start_at(sweep->spans, inside) > from);
+
+    offer_whole(sweep->spans, tally, inside - is_carried, end);
+    sweep->place = end;
+}
+
+/* Starts to fetch what the sweep will read at each of these edges. */
+static void prefetch_edges(const struct sweep *sweep, const uint32_t *places, int count)
+{
+    const struct spans *spans = sweep->spans;
+    uint32_t known = sweep->place;
+
+    for (int i = 0; i < count; known = places[i++]) {
+        const uint32_t place = places[i];
+        const uint32_t anchor = spans->source.dur ? anchor_for(sweep, known, place) : place;
+
+        if (place == known)
             continue;
 
-        const int64_t time = MIN_OF(end, tally->to) - MAX_OF(start, tally->from);
-        const enum span_class class = class_at(spans, place);
+        const uint32_t tail = sweep->overlaps ? MAX_OF(known, (place - 1) / CHUNK * CHUNK) : place - 1;
 
-        tally->time[class] += (uint64_t)time;
-        tally->first_end = MIN_OF(tally->first_end, end);
-        offer(tally, place, span_rank(class, time));
-    }
-}
-
-/* Where spans overlap, any earlier one may reach into a cell, and any in it may reach out. The tree of ends
- * tells which chunks hold such spans. Those are counted one by one, and the stretches between them whole. */
-struct chunk_list {
-    VECTOR(size_t) chunks;
-};
-
-static void list_chunk(void *context, size_t chunk)
-{
-    struct chunk_list *list = context;
-
-    vector_push(&list->chunks, chunk);
-}
-
-static void add_reaching(struct tally *tally, uint32_t from, uint32_t to, bool are_inside,
-                         struct chunk_list *list)
-{
-    uint32_t done = from;
-
-    list->chunks.count = 0;
-    if (from < to)
-        peaks_visit_above(&tally->spans->ends, from / CHUNK, chunk_from(to),
-                          are_inside ? tally->to : tally->from, list_chunk, list);
-    for (size_t i = 0; i < list->chunks.count; i++) {
-        const uint32_t first = (uint32_t)MAX_OF(list->chunks.items[i] * CHUNK, from);
-
-        if (are_inside)
-            add_whole(tally, done, first);
-        done = (uint32_t)MIN_OF((list->chunks.items[i] + 1) * CHUNK, to);
-        add_parts(tally, first, done);
-    }
-    if (are_inside)
-        add_whole(tally, done, to);
-}
-
-/* The places from `inside` to `end` start in the cell, and those from `first` before it. */
-static void add_up(struct tally *tally, uint32_t first, uint32_t inside, uint32_t end,
-                   struct chunk_list *list)
-{
-    const struct spans *spans = tally->spans;
-
-    if (!spans->source.dur) {
-        const bool is_carried = inside > first && (inside == end || start_at(spans, inside) > tally->from);
-
-        add_whole(tally, inside - is_carried, end);
-    } else if (spans->ends.nodes) {
-        add_reaching(tally, first, inside, false, list);
-        add_reaching(tally, inside, end, true, list);
-    } else {
-        if (inside > first)
-            add_parts(tally, inside - 1, inside);
-        if (inside < end) {
-            add_whole(tally, inside, end - 1);
-            add_parts(tally, end - 1, end);
+        __builtin_prefetch(&spans->totals[(size_t)anchor / CHUNK * spans->class_count]);
+        prefetch_amounts(spans, MIN_OF(anchor, tail), MAX_OF(anchor, place));
+        if (sweep->overlaps) {
+            places_prefetch(spans, spans->source.ts, tail, place);
+            peaks_prefetch(&spans->ends, place / CHUNK);
+        }
+        if (sweep->wants_best) {
+            peaks_prefetch(&spans->ranks, place / CHUNK);
+            __builtin_prefetch(&spans->best_in_chunk[place / CHUNK]);
         }
     }
 }
 
-/* Starts to fetch what the next few cells will read at their ends, so that all the waits overlap. */
-static void fetch_cell_ends(const struct spans *spans, uint32_t from, uint32_t last, int64_t start,
-                            int64_t step, int count)
+static struct sweep start_sweep(const struct spans *spans, const struct cells_wanted *wanted)
 {
-    const struct span_source *source = &spans->source;
-    size_t chunks[CELLS_FETCHED];
-    size_t found = 0;
+    struct sweep sweep = {spans, spans->lane_starts[wanted->lane], spans->lane_starts[wanted->lane + 1],
+                          .overlaps = spans->lane_overlaps && spans->lane_overlaps[wanted->lane],
+                          .wants_best = !wanted->without_rows || !spans->source.dur, .edge = wanted->start};
+    const uint32_t place = place_from(spans, sweep.first, sweep.last, wanted->start);
 
-    for (int cell = 1; cell <= MIN_OF(count, CELLS_FETCHED); cell++) {
-        uint32_t to = last;
-
-        narrow_to_chunk(spans, &from, &to, start + cell * step);
-        if (from / CHUNK < last / CHUNK && (found == 0 || chunks[found - 1] != from / CHUNK)) {
-            chunks[found++] = from / CHUNK;
-            __builtin_prefetch(&spans->rows[from]);
-            __builtin_prefetch(&spans->totals[from / CHUNK * spans->class_count]);
-            __builtin_prefetch(&spans->ranks.nodes[spans->ranks.count + from / CHUNK]);
-        }
+    if (spans->source.dur) {
+        add_up_to(&sweep, place);
+        find_open(&sweep, sweep.first, place);
     }
-    for (size_t i = 0; i < found; i++) {
-        for (const uint32_t *row = &spans->rows[chunks[i] * CHUNK];
-             row < &spans->rows[(chunks[i] + 1) * CHUNK]; row++) {
-            column_prefetch(source->ts, *row);
-            column_prefetch(source->dur ? source->dur : source->value, *row);
-        }
+    sweep.place = place;
+    return sweep;
+}
+
+/* Sweeps over the cell whose places end at `end`, and those after it that are alike, up to `most`. The result's
+ * `row` is still a place. False if they are empty. */
+static bool sweep_cells(struct sweep *sweep, int64_t step, uint32_t end, int most, struct span_cell *cell)
+{
+    const int64_t from = sweep->edge;
+    struct tally tally = {.best_rank = INT64_MIN, .first_end = INT64_MAX};
+
+    cell->width = 1;
+    cell->events = end - sweep->place;
+    sweep->edge += step;
+    (sweep->spans->source.dur ? sweep_spans : sweep_samples)(sweep, &tally, from, end);
+    if (cell->events == 0) {
+        const int64_t change =
+            MIN_OF(tally.first_end, end < sweep->last ? start_at(sweep->spans, end) : INT64_MAX);
+
+        cell->width = (int)MAX_OF(MIN_OF(time_subtract(change, from) / step, most), 1);
+        sweep->edge = from + cell->width * step;
+        /* Drops the spans that end just where the last of those cells does. */
+        carry_open(sweep, &(struct tally){0}, from);
+    }
+    for (int class = 0; class < SPAN_CLASS_COUNT; class ++)
+        cell->time[class] = (int64_t)MIN_OF(tally.time[class], (uint64_t)INT64_MAX);
+    cell->row = tally.best_place;
+    return tally.best_rank != INT64_MIN || has_time(&tally);
+}
+
+/* Places become rows all at once, so that the waits for them, and for what the caller reads next, overlap. */
+static void look_up_rows(const struct spans *spans, struct span_cell *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        cells[i].row = spans->rows[cells[i].row];
+    for (size_t i = 0; i < count; i++) {
+        column_prefetch(spans->source.ts, cells[i].row);
+        column_prefetch(span_amounts(&spans->source), cells[i].row);
     }
 }
 
-size_t spans_cells(const struct spans *spans, uint32_t lane, int64_t start, int64_t step, int count,
-                   struct span_cell *out)
+size_t spans_cells(const struct spans *spans, const struct cells_wanted *wanted, struct span_cell *out)
 {
-    const uint32_t first = spans->lane_starts[lane];
-    const uint32_t last = spans->lane_starts[lane + 1];
-    struct chunk_list list = {0};
-    uint32_t inside = first_from(spans, first, last, start);
+    struct sweep sweep = start_sweep(spans, wanted);
     size_t written = 0;
 
-    for (int cell = 0, fetched = 0; cell < count;) {
-        const int64_t from = start + cell * step;
+    for (int cell = 0; cell < wanted->count;) {
+        const int batch = cell;
+        const int count = MIN_OF(wanted->count - batch, (int)MOST_PLACES_SOUGHT);
+        uint32_t ends[MOST_PLACES_SOUGHT];
 
-        if (cell >= fetched) {
-            fetch_cell_ends(spans, inside, last, from, step, count - cell);
-            fetched = cell + CELLS_FETCHED;
-        }
-        struct tally tally = {spans, from, from + step, .best_rank = INT64_MIN, .first_end = INT64_MAX};
-        const uint32_t end = first_from(spans, inside, last, tally.to);
-        struct span_cell result = {cell, 1, end - inside, .row = ROW_NONE};
+        places_find(spans, sweep.place, sweep.last, sweep.edge + wanted->step, wanted->step, count, ends);
+        prefetch_edges(&sweep, ends, count);
+        while (cell < batch + count) {
+            struct span_cell *next = &out[written];
 
-        add_up(&tally, first, inside, end, &list);
-        if (inside == end) {
-            const int64_t change = MIN_OF(tally.first_end, end < last ? start_at(spans, end) : INT64_MAX);
-
-            result.width = (int)MAX_OF(MIN_OF(time_subtract(change, from) / step, count - cell), 1);
+            next->cell = cell;
+            written += sweep_cells(&sweep, wanted->step, ends[cell - batch], wanted->count - cell, next);
+            cell += next->width;
         }
-        for (int class = 0; class < SPAN_CLASS_COUNT; class ++)
-            result.time[class] = (int64_t)MIN_OF(tally.time[class], (uint64_t)INT64_MAX);
-        if (tally.best_rank != INT64_MIN) {
-            result.row = tally.best_place;
-            __builtin_prefetch(&spans->rows[tally.best_place]);
-            out[written++] = result;
-        }
-        cell += result.width;
-        inside = end;
     }
-    /* Places become rows only now, so that the waits for them, and for what the caller reads next, overlap.
-     */
-    for (struct span_cell *cell = out; cell < out + written; cell++) {
-        cell->row = spans->rows[cell->row];
-        column_prefetch(spans->source.ts, cell->row);
-        column_prefetch(spans->source.dur ? spans->source.dur : spans->source.value, cell->row);
-    }
-    vector_free(&list.chunks);
+    if (!wanted->without_rows)
+        look_up_rows(spans, out, written);
+    vector_free(&sweep.open);
     return written;
-}
-
-uint32_t spans_neighbour(const struct spans *spans, uint32_t lane, int64_t ts, int64_t row, int direction)
-{
-    const uint32_t first = spans->lane_starts[lane];
-    const uint32_t last = spans->lane_starts[lane + 1];
-    uint32_t place = first_from(spans, first, last, ts);
-
-    while (place < last && start_at(spans, place) == ts && spans->rows[place] < time_add(row, direction > 0))
-        place++;
-    if (direction > 0)
-        return place < last ? spans->rows[place] : ROW_NONE;
-    return place > first ? spans->rows[place - 1] : ROW_NONE;
 }

@@ -56,7 +56,17 @@ struct spans {
     unsigned class_count;
     struct peaks ranks;
     uint8_t *best_in_chunk; /* where in each chunk its highest rank first occurs */
-    struct peaks ends;      /* only if some spans in a lane overlap */
+    /* Only if some lane's spans overlap: which lanes, and the latest end in each chunk. */
+    bool *lane_overlaps;
+    struct peaks ends;
+};
+
+/* `count` cells of `step` nanoseconds from `start`, which must end by INT64_MAX. */
+struct cells_wanted {
+    uint32_t lane;
+    int64_t start, step;
+    int count;
+    bool without_rows; /* which is quicker: each cell's `row` then means nothing */
 };
 
 /* `width` neighbouring cells that are all alike. */
@@ -79,6 +89,11 @@ struct spans *spans_build(const struct span_source *source);
 void spans_build_all(const struct span_source *sources, size_t count, struct spans **out);
 /* NULL is allowed. */
 void spans_free(struct spans *spans);
+
+static inline const struct column *span_amounts(const struct span_source *source)
+{
+    return source->dur ? source->dur : source->value;
+}
 
 /* Never negative: a span of unknown length has the length that it is drawn with. */
 static inline int64_t span_duration(const struct span_source *source, uint32_t row, int64_t dur)
@@ -117,10 +132,9 @@ static inline int64_t sample_rank(int64_t cell)
     return bits < 0 ? bits ^ INT64_MAX : bits;
 }
 
-/* Describes the `count` cells of `step` nanoseconds from `start` in `out`, which needs room for as many,
- * and returns how many it wrote. Empty cells are left out. The cells must end by INT64_MAX. */
-size_t spans_cells(const struct spans *spans, uint32_t lane, int64_t start, int64_t step, int count,
-                   struct span_cell *out);
+/* Describes the cells in `out`, which needs room for them all, and returns how many it wrote. Empty cells are
+ * left out. */
+size_t spans_cells(const struct spans *spans, const struct cells_wanted *wanted, struct span_cell *out);
 
 /* The row that follows (`direction` 1) or comes before (-1) the one with this time and number, which need
  * not exist. ROW_NONE at the end of the lane. */

@@ -1,4 +1,4 @@
-#include "sql/timeline/spans.h"
+#include "sql/timeline/places.h"
 
 enum {
     MOST_COLUMNS = 6,
@@ -18,12 +18,13 @@ struct block {
 struct lane_progress {
     int64_t last_start, last_end;
     uint32_t next_place;
+    bool overlaps;
 };
 
 struct builder {
     struct spans spans;
     struct lane_progress *lanes;
-    bool is_unsorted, has_overlap;
+    bool is_unsorted;
 };
 
 static void turn_to_block(struct block *block, uint32_t rows, uint32_t index)
@@ -72,9 +73,9 @@ static void count_rows(struct builder *builder, struct block *block)
         counts[lanes[i] + 1]++;
 }
 
-static size_t chunk_count(const struct spans *spans)
+static uint32_t chunk_count(const struct spans *spans)
 {
-    return ((size_t)spans->lane_starts[spans->source.lane_count] + CHUNK - 1) / CHUNK;
+    return (uint32_t)chunk_from(spans->lane_starts[spans->source.lane_count]);
 }
 
 static void start_summaries(struct builder *builder)
@@ -85,14 +86,13 @@ static void start_summaries(struct builder *builder)
     free(spans->best_in_chunk);
     peaks_free(&spans->ranks);
     peaks_free(&spans->ends);
-    spans->totals = memory_zeroed((chunk_count(spans) + 1) * spans->class_count, sizeof *spans->totals);
+    spans->totals = memory_zeroed(((size_t)chunk_count(spans) + 1) * spans->class_count, sizeof *spans->totals);
     peaks_init(&spans->ranks, chunk_count(spans));
     spans->best_in_chunk = memory_zeroed(chunk_count(spans), 1);
     if (spans->source.dur && !spans->source.state)
         peaks_init(&spans->ends, chunk_count(spans));
     for (uint32_t lane = 0; lane < spans->source.lane_count; lane++)
-        builder->lanes[lane] = (struct lane_progress){INT64_MIN, INT64_MIN, spans->lane_starts[lane]};
-    builder->has_overlap = false;
+        builder->lanes[lane] = (struct lane_progress){INT64_MIN, INT64_MIN, spans->lane_starts[lane], false};
 }
 
 static void lay_out_lanes(struct builder *builder)
@@ -103,12 +103,13 @@ static void lay_out_lanes(struct builder *builder)
     for (uint32_t lane = 0; lane < spans->source.lane_count; lane++)
         spans->lane_starts[lane + 1] += spans->lane_starts[lane];
     spans->rows = memory_allocate(spans->lane_starts[spans->source.lane_count], sizeof *spans->rows);
+    spans->chunk_starts = memory_allocate(chunk_count(spans), sizeof *spans->chunk_starts);
     builder->lanes = memory_allocate(spans->source.lane_count, sizeof *builder->lanes);
     start_summaries(builder);
 }
 
-/* Of equal ranks the first stays. A chunk that lanes share is filled out of order, but is never read whole.
- */
+/* Of equal ranks the first stays. A chunk that lanes share is filled out of order, but each lane's part is in
+ * order. */
 static inline void rank_place(struct spans *spans, uint32_t place, int64_t rank)
 {
     uint8_t *best = &spans->best_in_chunk[place / CHUNK];
@@ -128,6 +129,8 @@ __attribute__((always_inline)) static inline void add_row(struct builder *builde
     const size_t chunk = place / CHUNK;
 
     spans->rows[place] = row;
+    if (place % CHUNK == 0)
+        spans->chunk_starts[chunk] = ts;
     builder->is_unsorted |= ts < lane->last_start;
     lane->last_start = ts;
     if (!spans->source.dur) {
@@ -141,16 +144,11 @@ __attribute__((always_inline)) static inline void add_row(struct builder *builde
     if (class != SPAN_GONE)
         spans->totals[(chunk + 1) * spans->class_count + class] += (uint64_t)dur;
     rank_place(spans, place, span_rank(class, dur));
-    if (spans->ends.nodes) {
-        builder->has_overlap |= ts < lane->last_end;
+    if (spans->ends.levels[0]) {
+        lane->overlaps |= ts < lane->last_end;
         lane->last_end = ts + dur;
         peaks_raise(&spans->ends, chunk, ts + dur);
     }
-}
-
-static const struct column *amounts_of(const struct span_source *source)
-{
-    return source->dur ? source->dur : source->value;
 }
 
 /* With many lanes, every row would wait for memory, first for its lane and then for its place. */
@@ -163,7 +161,7 @@ __attribute__((always_inline)) static inline void fetch_ahead(const struct build
     __builtin_prefetch(&builder->lanes[far_lane]);
     __builtin_prefetch(&spans->rows[place]);
     __builtin_prefetch(&spans->totals[((size_t)place / CHUNK + 1) * spans->class_count]);
-    __builtin_prefetch(&spans->ranks.nodes[spans->ranks.count + place / CHUNK]);
+    __builtin_prefetch(&spans->ranks.levels[0][place / CHUNK]);
 }
 
 static void add_rows(struct builder *builder, struct block *block)
@@ -172,7 +170,7 @@ static void add_rows(struct builder *builder, struct block *block)
     struct builder local = *builder;
     const uint32_t *lanes = deal(block, &builder->spans.source);
     const int64_t *starts = cells_of(block, local.spans.source.ts);
-    const int64_t *amounts = cells_of(block, amounts_of(&local.spans.source));
+    const int64_t *amounts = cells_of(block, span_amounts(&local.spans.source));
     const int64_t *states = local.spans.source.state ? cells_of(block, local.spans.source.state) : starts;
     uint16_t taken[BLOCK_ROWS];
     uint32_t count = 0;
@@ -215,7 +213,7 @@ static void add_rows_in_time_order(struct builder *builder)
         for (uint32_t place = first; place < end; place++) {
             const uint32_t row = spans->rows[place];
 
-            add_row(builder, lane, row, column_get(source->ts, row), column_get(amounts_of(source), row),
+            add_row(builder, lane, row, column_get(source->ts, row), column_get(span_amounts(source), row),
                     source->state ? column_get(source->state, row) : CELL_NULL);
         }
     }
@@ -228,12 +226,15 @@ static struct spans *finish(struct builder *builder)
     if (builder->is_unsorted)
         add_rows_in_time_order(builder);
     *spans = builder->spans;
-    spans->chunk_starts = memory_allocate(chunk_count(spans), sizeof *spans->chunk_starts);
-    for (size_t chunk = 0; chunk < chunk_count(spans); chunk++)
-        spans->chunk_starts[chunk] = column_get(spans->source.ts, spans->rows[chunk * CHUNK]);
-    for (size_t i = 0; i < chunk_count(spans) * spans->class_count; i++)
+    for (size_t i = 0; i < (size_t)chunk_count(spans) * spans->class_count; i++)
         spans->totals[i + spans->class_count] += spans->totals[i];
-    if (!builder->has_overlap)
+    for (uint32_t lane = 0; lane < spans->source.lane_count; lane++) {
+        if (builder->lanes[lane].overlaps && !spans->lane_overlaps)
+            spans->lane_overlaps = memory_zeroed(spans->source.lane_count, sizeof *spans->lane_overlaps);
+        if (builder->lanes[lane].overlaps)
+            spans->lane_overlaps[lane] = true;
+    }
+    if (!spans->lane_overlaps)
         peaks_free(&spans->ends);
     peaks_finish(&spans->ranks);
     peaks_finish(&spans->ends);
@@ -288,6 +289,7 @@ void spans_free(struct spans *spans)
     free(spans->lane_starts);
     free(spans->rows);
     free(spans->chunk_starts);
+    free(spans->lane_overlaps);
     free(spans->best_in_chunk);
     free(spans->totals);
     peaks_free(&spans->ranks);

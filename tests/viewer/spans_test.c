@@ -5,7 +5,7 @@
 enum {
     LANES = 3,
     MOST_ROWS = 1500,
-    MOST_CELLS = 60,
+    MOST_CELLS = 150,
     ROUNDS = 12,
     QUESTIONS = 25
 };
@@ -144,15 +144,18 @@ static void check_cells(const struct table *table, const struct spans *spans, ui
     const int64_t start = (int64_t)random_below(seed, (uint64_t)table->end_ts / 2 + 1000) - 600;
     const int count = 1 + (int)random_below(seed, MOST_CELLS);
     struct span_cell cells[MOST_CELLS];
-    const struct span_cell *const end = cells + spans_cells(spans, lane, start, step, count, cells);
+    const struct cells_wanted wanted = {lane, start, step, count, .without_rows = random_below(seed, 3) == 0};
+    const struct span_cell *const end = cells + spans_cells(spans, &wanted, cells);
     const struct span_cell *cell = cells;
 
     for (int i = 0; i < count; i++) {
         const struct span_cell expected = plain_cell(table, lane, start + i * step, start + (i + 1) * step);
 
-        assert_int_equal(cell < end && cell->cell <= i ? cell->row : ROW_NONE, expected.row);
+        assert_int_equal(cell < end && cell->cell <= i, expected.row != ROW_NONE);
         if (expected.row == ROW_NONE)
             continue;
+        if (!wanted.without_rows)
+            assert_int_equal(cell->row, expected.row);
         assert_int_equal(cell->events, expected.events);
         assert_memory_equal(cell->time, expected.time, sizeof expected.time);
         cell += cell->cell + cell->width == i + 1;
@@ -220,6 +223,37 @@ static void samples(void **state)
     check_shape(SAMPLES);
 }
 
+static void peaks_agree_with_a_scan(void **state)
+{
+    static const uint32_t counts[] = {1, 7, 8, 9, 64, 65, 600, 5000};
+    uint64_t seed = 1;
+
+    (void)state;
+    for (size_t round = 0; round < COUNT_OF(counts); round++) {
+        struct peaks peaks;
+
+        peaks_init(&peaks, counts[round]);
+        for (size_t leaf = 0; leaf < counts[round]; leaf++)
+            peaks_raise(&peaks, leaf, round % 3 == 2 ? INT64_MIN : (int64_t)random_below(&seed, counts[round]));
+        peaks_finish(&peaks);
+        for (int question = 0; question < 300; question++) {
+            const size_t from = random_below(&seed, counts[round]);
+            const size_t to = from + 1 + random_below(&seed, counts[round] - from);
+            const int64_t floor = counts[round] - (int64_t)random_below(&seed, 12);
+            size_t highest = from;
+            size_t above = to;
+
+            for (size_t leaf = to; leaf-- > from;) {
+                highest = peaks_leaf(&peaks, leaf) >= peaks_leaf(&peaks, highest) ? leaf : highest;
+                above = peaks_leaf(&peaks, leaf) > floor ? leaf : above;
+            }
+            assert_int_equal(peaks_highest(&peaks, from, to), highest);
+            assert_int_equal(peaks_first_above(&peaks, from, to, floor), above);
+        }
+        peaks_free(&peaks);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -228,6 +262,7 @@ int main(void)
         cmocka_unit_test(spans_out_of_time_order),
         cmocka_unit_test(thread_states),
         cmocka_unit_test(samples),
+        cmocka_unit_test(peaks_agree_with_a_scan),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
