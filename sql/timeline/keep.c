@@ -91,7 +91,7 @@ static bool run_keep(struct table_call *call, struct error *err)
         &(struct span_source){count, &kept->ts, &kept->dur, .lane_count = lines, .key = &kept->line});
     summaries_lock(summaries, SOURCE_KEPT);
     vector_push(&summaries->kept, kept);
-    summaries_leave(summaries, SOURCE_KEPT);
+    summaries_unlock(summaries, SOURCE_KEPT);
     CALL_ADD_ROW(call, sql_integer(lines), sql_integer(start), sql_integer(end));
     return true;
 }

@@ -140,7 +140,7 @@ static void publish(struct summaries *summaries, struct searcher *searcher)
     summaries->spans[SOURCE_MATCH] = spans;
     searcher->matches = summaries->matches;
     summaries->matches = found;
-    summaries_leave(summaries, SOURCE_MATCH);
+    summaries_unlock(summaries, SOURCE_MATCH);
 }
 
 static void search(const struct table_call *call, bool in_args)
@@ -183,7 +183,7 @@ static const struct matches *enter_matches(const struct table_call *call, uint64
 
         if (is_same && (matches->has_args || matches->by_name >= wanted))
             return matches;
-        summaries_leave(summaries, SOURCE_MATCH);
+        summaries_unlock(summaries, SOURCE_MATCH);
         search(call, is_same || wanted == UINT64_MAX);
     }
     return NULL;

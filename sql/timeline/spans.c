@@ -125,14 +125,21 @@ static void add_up_to(struct sweep *sweep, uint32_t end)
     sweep->place = end;
 }
 
-static void keep_open(struct sweep *sweep, uint32_t from, uint32_t to)
+/* None of them starts after `latest`, so the starts of the short ones need not be read. */
+static void keep_open(struct sweep *sweep, uint32_t from, uint32_t to, int64_t latest)
 {
-    for (uint32_t place = from; place < to; place++) {
-        const int64_t start = start_at(sweep->spans, place);
-        const int64_t end = start + duration_at(sweep->spans, place);
+    const struct spans *spans = sweep->spans;
 
-        if (end > sweep->edge)
-            vector_push(&sweep->open, (struct open_span){start, end, place, class_at(sweep->spans, place)});
+    for (uint32_t place = from; place < to; place++) {
+        const int64_t dur = duration_at(spans, place);
+
+        if (dur <= time_subtract(sweep->edge, latest))
+            continue;
+
+        const int64_t start = start_at(spans, place);
+
+        if (start + dur > sweep->edge)
+            vector_push(&sweep->open, (struct open_span){start, start + dur, place, class_at(spans, place)});
     }
 }
 
@@ -146,19 +153,17 @@ static void find_open(struct sweep *sweep, uint32_t from, uint32_t to)
     if (from == to)
         return;
     if (!sweep->overlaps) {
-        keep_open(sweep, to - 1, to);
+        keep_open(sweep, to - 1, to, sweep->edge);
         return;
     }
-    for (size_t chunk = from / CHUNK; (chunk = peaks_first_above(&spans->ends, chunk, end, sweep->edge)) < end;
-         chunk++) {
+    for (size_t chunk = from / CHUNK;
+         (chunk = peaks_first_above(&spans->ends, chunk, end, sweep->edge)) < end; chunk++) {
         const uint32_t low = (uint32_t)MAX_OF(chunk * CHUNK, from);
         const uint32_t high = (uint32_t)MIN_OF((chunk + 1) * CHUNK, to);
 
-        if (high < to) {
-            places_prefetch(spans, spans->source.ts, low, high);
-            places_prefetch(spans, spans->source.dur, low, high);
-        }
-        keep_open(sweep, low, high);
+        if (high < to)
+            prefetch_amounts(spans, low, high);
+        keep_open(sweep, low, high, high < to ? spans->chunk_starts[chunk + 1] : sweep->edge);
     }
 }
 
@@ -257,9 +262,12 @@ static void prefetch_edges(const struct sweep *sweep, const uint32_t *places, in
 
 static struct sweep start_sweep(const struct spans *spans, const struct cells_wanted *wanted)
 {
-    struct sweep sweep = {spans, spans->lane_starts[wanted->lane], spans->lane_starts[wanted->lane + 1],
+    struct sweep sweep = {spans,
+                          spans->lane_starts[wanted->lane],
+                          spans->lane_starts[wanted->lane + 1],
                           .overlaps = spans->lane_overlaps && spans->lane_overlaps[wanted->lane],
-                          .wants_best = !wanted->without_rows || !spans->source.dur, .edge = wanted->start};
+                          .wants_best = !wanted->without_rows || !spans->source.dur,
+                          .edge = wanted->start};
     const uint32_t place = place_from(spans, sweep.first, sweep.last, wanted->start);
 
     if (spans->source.dur) {
@@ -270,8 +278,8 @@ static struct sweep start_sweep(const struct spans *spans, const struct cells_wa
     return sweep;
 }
 
-/* Sweeps over the cell whose places end at `end`, and those after it that are alike, up to `most`. The result's
- * `row` is still a place. False if they are empty. */
+/* Sweeps over the cell whose places end at `end`, and those after it that are alike, up to `most`. The
+ * result's `row` is still a place. False if they are empty. */
 static bool sweep_cells(struct sweep *sweep, int64_t step, uint32_t end, int most, struct span_cell *cell)
 {
     const int64_t from = sweep->edge;
@@ -304,6 +312,8 @@ static void look_up_rows(const struct spans *spans, struct span_cell *cells, siz
     for (size_t i = 0; i < count; i++) {
         column_prefetch(spans->source.ts, cells[i].row);
         column_prefetch(span_amounts(&spans->source), cells[i].row);
+        if (spans->source.label)
+            column_prefetch(spans->source.label, cells[i].row);
     }
 }
 

@@ -29,6 +29,7 @@ struct span_source {
     const struct column *ts;
     const struct column *dur;   /* NULL for samples, which last until the next */
     const struct column *value; /* of samples; NULL for spans */
+    const struct column *label; /* if not NULL, what callers look up next about a cell's row */
     /* For thread states: the state's text, and its class by string id. A thread's states never overlap. */
     const struct column *state;
     const uint8_t *classes;

@@ -95,6 +95,7 @@ static struct span_source stays_of(struct summaries *summaries)
     return (struct span_source){table->rows,
                                 &table->ts,
                                 &table->dur,
+                                .label = &table->utid,
                                 .ends = &summaries_facts(summaries)->stay_ends,
                                 .end_ts = summaries->trace->end_ts,
                                 .key = &table->utid};
@@ -102,7 +103,8 @@ static struct span_source stays_of(struct summaries *summaries)
 
 static struct span_source slices_of(const struct trace *trace)
 {
-    return (struct span_source){trace->slice.rows, &trace->slice.ts, &trace->slice.dur,
+    return (struct span_source){trace->slice.rows,       &trace->slice.ts,
+                                &trace->slice.dur,       .label = &trace->slice.name,
                                 .end_ts = trace->end_ts, .key = &trace->slice.track_id};
 }
 
@@ -217,6 +219,17 @@ void summaries_lock(struct summaries *summaries, enum source source)
     pthread_mutex_lock(&summaries->locks[is_work(source) ? SOURCE_CPU : source]);
 }
 
+void summaries_unlock(struct summaries *summaries, enum source source)
+{
+    pthread_mutex_unlock(&summaries->locks[is_work(source) ? SOURCE_CPU : source]);
+}
+
+/* The others never change once they are built. */
+static bool may_change(enum source source)
+{
+    return source == SOURCE_MATCH || source == SOURCE_KEPT;
+}
+
 const struct spans *summaries_enter(struct summaries *summaries, struct lane_name name, uint32_t *lane)
 {
     int64_t number = name.key;
@@ -235,11 +248,14 @@ const struct spans *summaries_enter(struct summaries *summaries, struct lane_nam
             number = name.line;
         }
     }
+    if (!may_change(name.source))
+        summaries_unlock(summaries, name.source);
     *lane = (uint32_t)number;
     return spans && number >= 0 && number < spans->source.lane_count ? spans : NULL;
 }
 
 void summaries_leave(struct summaries *summaries, enum source source)
 {
-    pthread_mutex_unlock(&summaries->locks[is_work(source) ? SOURCE_CPU : source]);
+    if (may_change(source))
+        summaries_unlock(summaries, source);
 }

@@ -63,8 +63,9 @@ const struct facts *summaries_facts(struct summaries *summaries);
 bool source_named(struct bytes name, enum source *source);
 
 void summaries_lock(struct summaries *summaries, enum source source);
-/* Takes the source's lock, and gives its spans and the lane in them, or NULL if there is no such lane.
- * summaries_leave() must follow either way. */
+void summaries_unlock(struct summaries *summaries, enum source source);
+/* Gives the source's spans and the lane in them, or NULL if there is no such lane. They stay as they are
+ * until summaries_leave(), which must follow either way. */
 const struct spans *summaries_enter(struct summaries *summaries, struct lane_name name, uint32_t *lane);
 void summaries_leave(struct summaries *summaries, enum source source);
 

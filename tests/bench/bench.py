@@ -12,7 +12,10 @@ import inputs
 from processes import medians, run
 from screen import Viewer
 
+PAGE_DOWN = '\x1b[6~'
 NAVIGATION = [*'jjjjlllwwwwww', *'ddaall..,,jjkk' * 2, *'wwwwww', *'dajl.k' * 4, *'ssssss', *'dlj.' * 4, '0']
+# With every row unfolded, a page at a time, where nearly every cell is full.
+UNFOLDED = [*'0wds', PAGE_DOWN]
 TASKS = {'search': ['/', 'f', 'r', 'a', '\r'], 'range totals': ['0', 'j', 'v', *'l' * 20, *'j' * 4], 'overview': ['2']}
 
 
@@ -96,15 +99,19 @@ def percentile(times, share):
 
 
 def bench_keys(options, traces):
-    table('trace', 'first timeline', 'of load', 'key, median', 'key, 99%', *(f'{task}: reply, done' for task in TASKS))
+    table('trace', 'first timeline', 'of load', 'key, median', 'key, 99%', 'unfolded, 99%',
+          *(f'{task}: reply, done' for task in TASKS))
     for trace in traces:
         load = run(load_command(options.program, trace.path))
         with Viewer([options.program, trace.path], columns=200, lines=50) as viewer:
             first = viewer.wait().finished
             keys = [viewer.press(key).finished * 1e3 for key in NAVIGATION * 5]
             tasks = [[viewer.press(key) for key in task] for task in TASKS.values()]
+            for key in '1gE':
+                viewer.press(key)
+            unfolded = [viewer.press(key).finished * 1e3 for key in UNFOLDED * 40]
         row(trace.name, f'{first:.3f} s', f'{first / load.seconds:.2f}x', f'{statistics.median(keys):.1f} ms',
-            f'{percentile(keys, 0.99):.1f} ms',
+            *(f'{percentile(times, 0.99):.1f} ms' for times in (keys, unfolded)),
             *(f'{max(k.answered for k in task) * 1e3:.0f}, {max(k.finished for k in task) * 1e3:.0f} ms' for task in tasks))
 
 

@@ -4,7 +4,9 @@
 #include <stdatomic.h>
 
 enum {
-    MAX_KEPT_STATEMENTS = 256
+    MAX_KEPT_STATEMENTS = 256,
+    MOST_WORKERS = 2,
+    WAITING_PER_WORKER = 8 /* more jobs than that start another */
 };
 
 struct job {
@@ -23,19 +25,27 @@ struct job {
     struct job_output output; /* holds only the rows that were not yet collected */
 };
 
+struct worker {
+    struct lane *lane;
+    pthread_t thread;
+    struct string_pool kept_texts;
+    VECTOR(sqlite3_stmt *) kept; /* by the id of their text */
+    /* Written under the lane's lock. */
+    struct database *database;
+    struct job *current;
+};
+
 struct lane {
     struct database *parent;
     const struct doorbell *bell;
-    bool is_users, has_thread;
-    pthread_t thread;
-    /* The worker's. */
-    struct string_pool kept_texts;
-    VECTOR(sqlite3_stmt *) kept; /* by the id of their text */
+    bool is_users;
+    struct worker workers[MOST_WORKERS];
+    int started, most_workers;
     /* Under the lock. */
     pthread_mutex_t lock;
     pthread_cond_t has_work;
-    struct database *database;
-    struct job *first, *last, *current;
+    struct job *first, *last;
+    size_t waiting;
     bool is_closing;
 };
 
@@ -128,7 +138,7 @@ static bool add_row(struct job *job, sqlite3_stmt *statement)
     return fits;
 }
 
-static bool run_statement(struct job *job, sqlite3_stmt *statement)
+static bool run_statement(struct worker *worker, struct job *job, sqlite3_stmt *statement)
 {
     int status = SQLITE_OK;
 
@@ -138,23 +148,23 @@ static bool run_statement(struct job *job, sqlite3_stmt *statement)
     do
         status = sqlite3_step(statement);
     while (status == SQLITE_ROW && add_row(job, statement));
-    return status == SQLITE_ROW || status == SQLITE_DONE || database_fail(job->lane->database, &job->error);
+    return status == SQLITE_ROW || status == SQLITE_DONE || database_fail(worker->database, &job->error);
 }
 
-static bool run_script(struct lane *lane, struct job *job)
+static bool run_script(struct worker *worker, struct job *job)
 {
     for (const char *rest = job->sql; !job->is_cancelled;) {
         const int64_t start = rest - job->sql;
         sqlite3_stmt *statement = NULL;
 
-        if (!database_prepare(lane->database, &rest, &statement, &job->error)) {
+        if (!database_prepare(worker->database, &rest, &statement, &job->error)) {
             job->error.offset += job->error.offset < 0 ? 0 : start;
             return false;
         }
         if (!statement)
             return true;
 
-        const bool succeeded = run_statement(job, statement);
+        const bool succeeded = run_statement(worker, job, statement);
 
         sqlite3_finalize(statement);
         if (!succeeded)
@@ -163,58 +173,64 @@ static bool run_script(struct lane *lane, struct job *job)
     return false;
 }
 
-static void forget_statements(struct lane *lane)
+static void forget_statements(struct worker *worker)
 {
-    for (size_t i = 0; i < lane->kept.count; i++)
-        sqlite3_finalize(lane->kept.items[i]);
-    vector_free(&lane->kept);
-    string_pool_free(&lane->kept_texts);
-    lane->kept_texts = (struct string_pool){0};
+    for (size_t i = 0; i < worker->kept.count; i++)
+        sqlite3_finalize(worker->kept.items[i]);
+    vector_free(&worker->kept);
+    string_pool_free(&worker->kept_texts);
+    worker->kept_texts = (struct string_pool){0};
 }
 
-static bool run_kept_statement(struct lane *lane, struct job *job)
+static bool run_kept_statement(struct worker *worker, struct job *job)
 {
-    if (lane->kept.count > MAX_KEPT_STATEMENTS)
-        forget_statements(lane);
+    if (worker->kept.count > MAX_KEPT_STATEMENTS)
+        forget_statements(worker);
 
-    const string_id id = string_intern_text(&lane->kept_texts, job->sql);
-    sqlite3_stmt **const statement = vector_slot(&lane->kept, id);
+    const string_id id = string_intern_text(&worker->kept_texts, job->sql);
+    sqlite3_stmt **const statement = vector_slot(&worker->kept, id);
     const char *rest = job->sql;
 
-    if (!*statement && !database_prepare(lane->database, &rest, statement, &job->error))
+    if (!*statement && !database_prepare(worker->database, &rest, statement, &job->error))
         return false;
 
-    const bool succeeded = run_statement(job, *statement);
+    const bool succeeded = run_statement(worker, job, *statement);
 
     sqlite3_reset(*statement);
     sqlite3_clear_bindings(*statement);
     return succeeded;
 }
 
-static bool open_database(struct lane *lane, struct error *err)
+static bool open_database(struct worker *worker, struct error *err)
 {
-    struct database *database = database_open_sibling(lane->parent, err);
+    struct database *database = database_open_sibling(worker->lane->parent, err);
 
-    pthread_mutex_lock(&lane->lock);
-    lane->database = database;
-    pthread_mutex_unlock(&lane->lock);
+    pthread_mutex_lock(&worker->lane->lock);
+    worker->database = database;
+    pthread_mutex_unlock(&worker->lane->lock);
     return database != NULL;
 }
 
-static enum query_state run_job(struct lane *lane, struct job *job)
+static enum query_state run_job(struct worker *worker, struct job *job)
 {
-    if (!lane->database && !open_database(lane, &job->error))
+    if (!worker->database && !open_database(worker, &job->error))
         return QUERY_FAILED;
-    database_resume(lane->database);
-    if (!job->is_cancelled && (lane->is_users ? run_script(lane, job) : run_kept_statement(lane, job)))
+    database_resume(worker->database);
+    if (!job->is_cancelled &&
+        (worker->lane->is_users ? run_script(worker, job) : run_kept_statement(worker, job)))
         return QUERY_DONE;
     return job->is_cancelled ? QUERY_CANCELLED : QUERY_FAILED;
 }
 
 static void *work(void *context)
 {
-    struct lane *lane = context;
+    struct worker *worker = context;
+    struct lane *lane = worker->lane;
+    struct error ignored; /* the first job tries again, and reports it */
 
+    /* Meanwhile any other worker takes the jobs. */
+    if (!worker->database)
+        open_database(worker, &ignored);
     pthread_mutex_lock(&lane->lock);
     while (lane->first || !lane->is_closing) {
         struct job *job = lane->first;
@@ -224,30 +240,32 @@ static void *work(void *context)
             continue;
         }
         lane->first = job->next;
-        lane->current = job;
+        lane->waiting--;
+        worker->current = job;
         pthread_mutex_unlock(&lane->lock);
 
-        const enum query_state state = run_job(lane, job);
+        const enum query_state state = run_job(worker, job);
 
         pthread_mutex_lock(&lane->lock);
-        lane->current = NULL;
+        worker->current = NULL;
         job->output.state = state;
         drop_owner(job);
         doorbell_ring(lane->bell, 1);
     }
     pthread_mutex_unlock(&lane->lock);
-    forget_statements(lane);
+    forget_statements(worker);
     return NULL;
 }
 
-struct lane *lane_new(struct database *parent, const struct doorbell *bell, bool is_users)
+struct lane *lane_new(struct database *parent, const struct doorbell *bell, enum query_lane kind)
 {
     struct lane *lane = memory_zeroed(1, sizeof *lane);
 
     lane->parent = parent;
-    lane->database = is_users ? parent : NULL;
     lane->bell = bell;
-    lane->is_users = is_users;
+    lane->is_users = kind == LANE_USER;
+    lane->workers[0].database = lane->is_users ? parent : NULL;
+    lane->most_workers = kind == LANE_FRAME ? MOST_WORKERS : 1;
     pthread_mutex_init(&lane->lock, NULL);
     pthread_cond_init(&lane->has_work, NULL);
     return lane;
@@ -257,12 +275,13 @@ void lane_free(struct lane *lane)
 {
     pthread_mutex_lock(&lane->lock);
     lane->is_closing = true;
-    pthread_cond_signal(&lane->has_work);
+    pthread_cond_broadcast(&lane->has_work);
     pthread_mutex_unlock(&lane->lock);
-    if (lane->has_thread)
-        pthread_join(lane->thread, NULL);
-    if (!lane->is_users)
-        database_close(lane->database);
+    for (struct worker *worker = lane->workers; worker < lane->workers + lane->started; worker++) {
+        pthread_join(worker->thread, NULL);
+        if (!lane->is_users)
+            database_close(worker->database);
+    }
     pthread_cond_destroy(&lane->has_work);
     pthread_mutex_destroy(&lane->lock);
     free(lane);
@@ -290,18 +309,29 @@ static struct job *new_job(struct lane *lane, const char *sql, const struct para
     return job;
 }
 
+static void start_worker(struct lane *lane)
+{
+    struct worker *worker = &lane->workers[lane->started++];
+
+    worker->lane = lane;
+    /* All that a new thread can lack is the memory for its stack. */
+    if (pthread_create(&worker->thread, NULL, work, worker) != 0)
+        memory_exhausted();
+}
+
 struct job *lane_submit(struct lane *lane, const char *sql, const struct parameter *parameters, size_t count)
 {
     struct job *job = new_job(lane, sql, parameters, count);
 
-    /* All that a new thread can lack is the memory for its stack. */
-    if (!lane->has_thread && pthread_create(&lane->thread, NULL, work, lane) != 0)
-        memory_exhausted();
-    lane->has_thread = true;
     pthread_mutex_lock(&lane->lock);
     *(lane->first ? &lane->last->next : &lane->first) = job;
     lane->last = job;
+
+    const bool is_behind = ++lane->waiting > (size_t)lane->started * WAITING_PER_WORKER;
+
     pthread_mutex_unlock(&lane->lock);
+    if (is_behind && lane->started < lane->most_workers)
+        start_worker(lane);
     pthread_cond_signal(&lane->has_work);
     return job;
 }
@@ -341,8 +371,10 @@ void job_cancel(struct job *job)
 
     job->is_cancelled = true;
     pthread_mutex_lock(&lane->lock);
-    if (lane->current == job && lane->database)
-        database_cancel(lane->database);
+    for (const struct worker *worker = lane->workers; worker < lane->workers + lane->started; worker++) {
+        if (worker->current == job && worker->database)
+            database_cancel(worker->database);
+    }
     pthread_mutex_unlock(&lane->lock);
 }
 

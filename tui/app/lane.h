@@ -1,4 +1,5 @@
-/* A thread with a connection of its own, which runs statements in the order that they were given. */
+/* A queue of statements, which start in the order that they were given, on threads with connections of their
+ * own. LANE_FRAME has two such threads and the others have one. */
 #pragma once
 
 #include "model/arena.h"
@@ -21,10 +22,10 @@ struct job_output {
     const struct error *error;
 };
 
-/* The thread starts with the first job, and `bell` rings when a job ends. The user's lane runs scripts on
+/* Threads start as jobs come, and `bell` rings when a job ends. The user's lane runs scripts on
  * `parent` itself. Any other opens a sibling of it, and a job there is one statement, which stays prepared
  * for the next job with the same text. */
-struct lane *lane_new(struct database *parent, const struct doorbell *bell, bool is_users);
+struct lane *lane_new(struct database *parent, const struct doorbell *bell, enum query_lane kind);
 /* Every job must have been released. */
 void lane_free(struct lane *lane);
 

@@ -31,7 +31,7 @@ bool queries_open(struct queries *queries, struct database *database, struct err
     if (!doorbell_open(&queries->bell))
         return fail_with(err, ERROR_IO, "cannot make a pipe: %s", strerror(errno));
     for (int lane = 0; lane < LANE_COUNT; lane++)
-        queries->lanes[lane] = lane_new(database, &queries->bell, lane == LANE_USER);
+        queries->lanes[lane] = lane_new(database, &queries->bell, (enum query_lane)lane);
     return true;
 }
 

@@ -14,7 +14,7 @@
 struct app;
 struct query;
 
-/* Each lane has a connection and a thread of its own, so a slow statement holds up only its own lane. */
+/* Each lane has connections and threads of its own, so a slow statement holds up only its own lane. */
 enum query_lane {
     LANE_FRAME, /* the timeline's look-ups, which are always quick */
     LANE_PANE,  /* all our other statements */

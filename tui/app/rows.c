@@ -12,13 +12,6 @@ int rows_column(const struct rows *rows, const char *name)
     return -1;
 }
 
-struct datum rows_datum(const struct rows *rows, size_t row, int column)
-{
-    if (row >= rows->count || column < 0 || column >= rows->column_count)
-        return (struct datum){.type = DATUM_NULL};
-    return rows->data[row * (size_t)rows->column_count + (size_t)column];
-}
-
 bool rows_is_null(const struct rows *rows, size_t row, int column)
 {
     return rows_datum(rows, row, column).type == DATUM_NULL;

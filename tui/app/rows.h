@@ -32,7 +32,13 @@ struct rows {
 int rows_column(const struct rows *rows, const char *name);
 
 /* A row or column that does not exist, column -1 included, reads as NULL. */
-struct datum rows_datum(const struct rows *rows, size_t row, int column);
+static inline struct datum rows_datum(const struct rows *rows, size_t row, int column)
+{
+    if (row >= rows->count || column < 0 || column >= rows->column_count)
+        return (struct datum){.type = DATUM_NULL};
+    return rows->data[row * (size_t)rows->column_count + (size_t)column];
+}
+
 bool rows_is_null(const struct rows *rows, size_t row, int column);
 /* These give 0 or "" for NULL and for a value of the wrong kind. Numbers convert. */
 int64_t rows_integer(const struct rows *rows, size_t row, int column);
