@@ -1,59 +1,69 @@
 #include "model/string_pool.h"
 
+#include <sys/random.h>
+
 #include "model/hash.h"
 
+/* 96 bits of hash stand for the text, as comparing it would mean two more waits for memory. Even a pool that
+ * is full has a chance below 1 in 10^10 of two alike, and a seed that no file can know keeps it so. */
 struct string_slot {
-    uint32_t hash;
+    uint64_t hash;
+    uint32_t more_hash;
     string_id id;
 };
 
-/* The slot that holds `text`, or the free one where it belongs. */
-static struct string_slot *probe(const struct string_pool *pool, struct bytes text, uint32_t hash)
+static inline struct string_slot fingerprint(const struct string_pool *pool, struct bytes text)
 {
-    for (size_t i = hash;; i++) {
+    const XXH128_hash_t hash = XXH3_128bits_withSeed(text.data, text.size, pool->seed);
+
+    return (struct string_slot){hash.low64, (uint32_t)hash.high64, STRING_NONE};
+}
+
+/* The slot that holds the same text as `wanted`, or the free one where it belongs. */
+static inline struct string_slot *probe(const struct string_pool *pool, struct string_slot wanted)
+{
+    for (uint64_t i = wanted.hash;; i++) {
         struct string_slot *slot = &pool->slots[i & (pool->slot_count - 1)];
-        if (slot->id == STRING_NONE || (slot->hash == hash && bytes_equal(string_get(pool, slot->id), text)))
+        if (slot->id == STRING_NONE || (slot->hash == wanted.hash && slot->more_hash == wanted.more_hash))
             return slot;
     }
 }
 
 static void grow(struct string_pool *pool)
 {
-    const size_t count = pool->slot_count ? pool->slot_count * 2 : 64;
-    struct string_slot *slots = memory_zeroed(count, sizeof *slots);
+    struct string_slot *old = pool->slots;
+    const size_t old_count = pool->slot_count;
 
-    for (size_t old = 0; old < pool->slot_count; old++) {
-        if (pool->slots[old].id == STRING_NONE)
-            continue;
-        size_t i = pool->slots[old].hash & (count - 1);
-        while (slots[i].id != STRING_NONE)
-            i = (i + 1) & (count - 1);
-        slots[i] = pool->slots[old];
+    if (!old && getrandom(&pool->seed, sizeof pool->seed, GRND_NONBLOCK) < 0)
+        pool->seed = (uintptr_t)pool;
+    pool->slot_count = old ? old_count * 2 : 64;
+    pool->slots = memory_zeroed(pool->slot_count, sizeof *pool->slots);
+    for (size_t i = 0; i < old_count; i++) {
+        if (old[i].id != STRING_NONE)
+            *probe(pool, old[i]) = old[i];
     }
-    free(pool->slots);
-    pool->slots = slots;
-    pool->slot_count = count;
+    free(old);
 }
 
 string_id string_intern(struct string_pool *pool, struct bytes text)
 {
-    if (pool->texts.count * 2 >= pool->slot_count)
+    if (pool->texts.count >= pool->slot_count / 8 * 5)
         grow(pool);
-    const uint32_t hash = (uint32_t)hash_bytes(text);
-    struct string_slot *slot = probe(pool, text, hash);
+    const struct string_slot wanted = fingerprint(pool, text);
+    struct string_slot *slot = probe(pool, wanted);
 
     if (slot->id == STRING_NONE) {
         if (pool->texts.count == INT32_MAX)
             memory_exhausted();
         vector_push(&pool->texts, arena_copy(&pool->arena, text));
-        *slot = (struct string_slot){hash, string_count(pool)};
+        *slot = (struct string_slot){wanted.hash, wanted.more_hash, string_count(pool)};
     }
     return slot->id;
 }
 
 string_id string_find(const struct string_pool *pool, struct bytes text)
 {
-    return pool->slot_count ? probe(pool, text, (uint32_t)hash_bytes(text))->id : STRING_NONE;
+    return pool->slot_count ? probe(pool, fingerprint(pool, text))->id : STRING_NONE;
 }
 
 void string_pool_free(struct string_pool *pool)

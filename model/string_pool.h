@@ -13,6 +13,7 @@ struct string_pool {
     VECTOR(struct bytes) texts; /* by id - 1 */
     struct string_slot *slots;
     size_t slot_count;
+    uint64_t seed;
     struct arena arena;
 };
 
