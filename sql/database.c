@@ -79,9 +79,11 @@ static bool add_packages(struct database *database, struct error *err)
         database->contexts[i] = (struct sql_context){database, database->trace, open_state(database, i)};
         if (!add_functions(package, &database->contexts[i]))
             return database_fail(database, err);
-        for (size_t text = 0; package->definitions && package->definitions[text]; text++)
+        for (size_t text = 0; !database->first && package->definitions && package->definitions[text]; text++)
             dialect_add_builtins(database->dialect, package->definitions[text]);
     }
+    if (database->first)
+        dialect_copy_builtins(database->dialect, database->first->dialect);
     return true;
 }
 

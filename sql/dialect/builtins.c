@@ -15,6 +15,13 @@ void dialect_add_builtins(struct dialect *dialect, const char *definitions)
     }
 }
 
+void dialect_copy_builtins(struct dialect *dialect, const struct dialect *other)
+{
+    for (const struct builtin *builtin = other->builtins.items;
+         builtin < other->builtins.items + other->builtins.count; builtin++)
+        vector_push(&dialect->builtins, (struct builtin){builtin->name, builtin->statement, false});
+}
+
 static bool define_builtin(struct dialect *dialect, struct builtin *builtin, struct error *err)
 {
     const char *module = dialect->current_module;

@@ -17,11 +17,15 @@ LEFT JOIN thread t ON t.utid = coalesce(s.utid, -1)
 
 -- statement: slices
 -- A slice that is a mere speck in its cell gives it neither a name nor a colour.
-SELECT c.cell, c.width, c.id AS slice_id, c.ts, c.dur, c.busy, s.name,
-       iif((SELECT type FROM _full_track WHERE id = :key) = 'android_actual_frame_timeline',
-           EXISTS (SELECT 1 FROM janky_frame WHERE slice_id = c.id), 0) AS is_janky
+SELECT c.cell, c.width, c.id AS slice_id, c.ts, c.dur, c.busy, s.name
 FROM timeline_cells('slice', :key, :line, :start, :step, :cells) c
 LEFT JOIN slice s ON s.id = iif(c.dur > :step / 16 OR c.busy = 0, c.id, -1)
+
+-- statement: frames
+SELECT c.cell, c.width, c.id AS slice_id, c.ts, c.dur, c.busy, s.name,
+       EXISTS (SELECT 1 FROM janky_frame WHERE slice_id = c.id) AS is_janky
+FROM timeline_cells('slice', :key, :line, :start, :step, :cells) c
+CROSS JOIN slice s ON s.id = c.id
 
 -- statement: reported
 SELECT c.cell, c.width, c.id AS state_id, c.ts, c.dur, c.busy, s.value AS name

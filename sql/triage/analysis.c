@@ -4,7 +4,7 @@
 
 /* Tracks are held plus 1, so that all zeros means none. */
 struct thread_facts {
-    struct thread_series series;
+    struct thread_series *series; /* NULL until needed */
     bool has_series;
     uint32_t tracks[MOST_STACKS];
 };
@@ -41,6 +41,7 @@ void analysis_close(void *state)
     free(analysis->state_classes);
     free(analysis->main_threads);
     free(analysis->threads);
+    arena_free(&analysis->arena);
     free(analysis);
 }
 
@@ -197,11 +198,13 @@ struct thread_series *analysis_thread(struct analysis *analysis, uint32_t utid)
     struct thread_facts *thread = &analysis->threads[utid];
 
     if (!thread->has_series) {
-        thread->series.states = series_of(analysis, &states->utid, utid, &states->ts, &states->dur);
-        thread->series.stacks = stacks_of(analysis, thread);
+        if (!thread->series)
+            thread->series = arena_allocate(&analysis->arena, sizeof *thread->series);
+        thread->series->states = series_of(analysis, &states->utid, utid, &states->ts, &states->dur);
+        thread->series->stacks = stacks_of(analysis, thread);
         thread->has_series = !database_is_cancelled(analysis->database);
     }
-    return &thread->series;
+    return thread->series;
 }
 
 struct cpu_series *analysis_cpu(struct analysis *analysis, int64_t cpu)

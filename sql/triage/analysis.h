@@ -27,6 +27,7 @@ struct cpu_series {
 struct analysis {
     const struct trace *trace;
     struct database *database;
+    struct arena arena;
 
     /* What a look through the small tables finds. */
     struct thread_facts *threads; /* by utid */

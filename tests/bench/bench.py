@@ -12,7 +12,7 @@ import inputs
 from processes import medians, run
 from screen import Viewer
 
-PAGE_DOWN = '\x1b[6~'
+ESCAPE, PAGE_DOWN = '\x1b', '\x1b[6~'
 NAVIGATION = [*'jjjjlllwwwwww', *'ddaall..,,jjkk' * 2, *'wwwwww', *'dajl.k' * 4, *'ssssss', *'dlj.' * 4, '0']
 # With every row unfolded, a page at a time, where nearly every cell is full.
 UNFOLDED = [*'0wds', PAGE_DOWN]
@@ -107,7 +107,7 @@ def bench_keys(options, traces):
             first = viewer.wait().finished
             keys = [viewer.press(key).finished * 1e3 for key in NAVIGATION * 5]
             tasks = [[viewer.press(key) for key in task] for task in TASKS.values()]
-            for key in '1gE':
+            for key in ['1', ESCAPE, 'g', 'E']:
                 viewer.press(key)
             unfolded = [viewer.press(key).finished * 1e3 for key in UNFOLDED * 40]
         row(trace.name, f'{first:.3f} s', f'{first / load.seconds:.2f}x', f'{statistics.median(keys):.1f} ms',

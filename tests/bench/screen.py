@@ -11,12 +11,13 @@ from dataclasses import dataclass
 
 # The viewer ends each frame that has no statement pending with this, the end of synchronized output.
 FRAME_END = b'\x1b[?2026l'
+PROGRESS = b'Working'
 LONGEST_WAIT = 300
 
 
 @dataclass
 class Reply:
-    answered: float  # seconds until anything was drawn
+    answered: float  # seconds until the result, or a sign of progress
     finished: float
 
 
@@ -42,7 +43,8 @@ class Viewer:
             if not select.select([self.terminal], [], [], LONGEST_WAIT)[0]:
                 raise TimeoutError('the viewer finished no frame')
             received = received[-len(FRAME_END):] + os.read(self.terminal, 1 << 16)
-            answered = answered or time.perf_counter() - self.start
+            if not answered and (PROGRESS in received or FRAME_END in received):
+                answered = time.perf_counter() - self.start
         return Reply(answered, time.perf_counter() - self.start)
 
     def press(self, key):

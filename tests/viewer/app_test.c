@@ -205,6 +205,10 @@ static void a_slow_statement_holds_up_nothing_and_can_be_cancelled(void **state)
     query_ask(query, ENDLESS, NULL, 0);
     screen_keys_no_wait(screen, "w");
     assert_screen_contains(screen, "5 ms shown");
+    for (int wakes = 0; wakes < 10 && !screen_find(screen, "Working… ", NULL, NULL); wakes++) {
+        app_sleep(screen_app(screen));
+        screen_keys_no_wait(screen, "");
+    }
     assert_screen_contains(screen, "Working… ");
     screen_keys_no_wait(screen, "<Ctrl-C>");
     assert_int_equal(query_state(query), QUERY_CANCELLED);

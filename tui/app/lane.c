@@ -3,10 +3,12 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "tui/app/queries.h"
+
 enum {
     MAX_KEPT_STATEMENTS = 256,
     MOST_WORKERS = 2,
-    WAITING_PER_WORKER = 8 /* more jobs than that start another */
+    LONG_STRETCH_NS = 5000000 /* of work without a rest; a small trace never needs a second worker */
 };
 
 struct job {
@@ -40,12 +42,12 @@ struct lane {
     const struct doorbell *bell;
     bool is_users;
     struct worker workers[MOST_WORKERS];
-    int started, most_workers;
+    int most_workers;
     /* Under the lock. */
     pthread_mutex_t lock;
     pthread_cond_t has_work;
     struct job *first, *last;
-    size_t waiting;
+    int started; /* workers */
     bool is_closing;
 };
 
@@ -222,6 +224,19 @@ static enum query_state run_job(struct worker *worker, struct job *job)
     return job->is_cancelled ? QUERY_CANCELLED : QUERY_FAILED;
 }
 
+static void *work(void *context);
+
+/* With the lock held. */
+static void start_worker(struct lane *lane)
+{
+    struct worker *worker = &lane->workers[lane->started++];
+
+    worker->lane = lane;
+    /* All that a new thread can lack is the memory for its stack. */
+    if (pthread_create(&worker->thread, NULL, work, worker) != 0)
+        memory_exhausted();
+}
+
 static void *work(void *context)
 {
     struct worker *worker = context;
@@ -232,15 +247,17 @@ static void *work(void *context)
     if (!worker->database)
         open_database(worker, &ignored);
     pthread_mutex_lock(&lane->lock);
-    while (lane->first || !lane->is_closing) {
+    for (int64_t rested = clock_now(); lane->first || !lane->is_closing;) {
         struct job *job = lane->first;
 
         if (!job) {
             pthread_cond_wait(&lane->has_work, &lane->lock);
+            rested = clock_now();
             continue;
         }
+        if (lane->started < lane->most_workers && !lane->is_closing && clock_now() - rested > LONG_STRETCH_NS)
+            start_worker(lane);
         lane->first = job->next;
-        lane->waiting--;
         worker->current = job;
         pthread_mutex_unlock(&lane->lock);
 
@@ -309,16 +326,6 @@ static struct job *new_job(struct lane *lane, const char *sql, const struct para
     return job;
 }
 
-static void start_worker(struct lane *lane)
-{
-    struct worker *worker = &lane->workers[lane->started++];
-
-    worker->lane = lane;
-    /* All that a new thread can lack is the memory for its stack. */
-    if (pthread_create(&worker->thread, NULL, work, worker) != 0)
-        memory_exhausted();
-}
-
 struct job *lane_submit(struct lane *lane, const char *sql, const struct parameter *parameters, size_t count)
 {
     struct job *job = new_job(lane, sql, parameters, count);
@@ -326,12 +333,9 @@ struct job *lane_submit(struct lane *lane, const char *sql, const struct paramet
     pthread_mutex_lock(&lane->lock);
     *(lane->first ? &lane->last->next : &lane->first) = job;
     lane->last = job;
-
-    const bool is_behind = ++lane->waiting > (size_t)lane->started * WAITING_PER_WORKER;
-
-    pthread_mutex_unlock(&lane->lock);
-    if (is_behind && lane->started < lane->most_workers)
+    if (lane->started == 0)
         start_worker(lane);
+    pthread_mutex_unlock(&lane->lock);
     pthread_cond_signal(&lane->has_work);
     return job;
 }

@@ -1,5 +1,5 @@
 /* A queue of statements, which start in the order that they were given, on threads with connections of their
- * own. LANE_FRAME has two such threads and the others have one. */
+ * own. Each lane has one such thread, and LANE_FRAME adds a second if it has much to do. */
 #pragma once
 
 #include "model/arena.h"
@@ -22,7 +22,7 @@ struct job_output {
     const struct error *error;
 };
 
-/* Threads start as jobs come, and `bell` rings when a job ends. The user's lane runs scripts on
+/* A thread starts with the first job, and `bell` rings when a job ends. The user's lane runs scripts on
  * `parent` itself. Any other opens a sibling of it, and a job there is one statement, which stays prepared
  * for the next job with the same text. */
 struct lane *lane_new(struct database *parent, const struct doorbell *bell, enum query_lane kind);

@@ -1,7 +1,8 @@
 #include "tui/app/state.h"
 
 enum {
-    PROGRESS_INTERVAL_MS = 200
+    PROGRESS_INTERVAL_MS = 200,
+    TIMELINE_PATIENCE_MS = 8 /* for the pane under it, which must not hold up the cursor */
 };
 
 /* With nothing running, a ring of the bell is only a late one, and no reason for another frame. */
@@ -32,16 +33,22 @@ static bool collect_rows(struct app *app)
     return has_news;
 }
 
+/* The timeline's own lines are waited for in any case. */
+static int64_t patience_left(const struct app *app, int64_t since, int64_t for_panes)
+{
+    const struct query_activity activity = queries_activity(&app->queries);
+
+    if (activity.youngest >= PATIENCE_NS)
+        return 0;
+    return since + (activity.fills_frame ? PATIENCE_NS : for_panes) - clock_now();
+}
+
 /* True if rows arrived. */
-static bool await_quick_answers(struct app *app, int64_t deadline)
+static bool await_quick_answers(struct app *app, int64_t since, int64_t for_panes)
 {
     bool has_news = false;
 
-    while (!app->has_quit && queries_activity(&app->queries).youngest < PATIENCE_NS) {
-        const int64_t left = deadline - clock_now();
-
-        if (left <= 0)
-            break;
+    for (int64_t left; !app->has_quit && (left = patience_left(app, since, for_panes)) > 0;) {
         wait_on_host(app, (int)(left / NS_PER_MS) + 1);
         read_keys(app);
         has_news |= collect_rows(app);
@@ -50,14 +57,14 @@ static bool await_quick_answers(struct app *app, int64_t deadline)
 }
 
 /* Drawing asks questions, and their answers may lead to more, so draw until the quick ones are in. */
-static void settle(struct app *app)
+static void settle(struct app *app, int64_t patience_for_panes)
 {
-    const int64_t deadline = clock_now() + PATIENCE_NS;
+    const int64_t since = clock_now();
 
     collect_rows(app);
     do
         app_draw(app);
-    while (await_quick_answers(app, deadline));
+    while (await_quick_answers(app, since, patience_for_panes));
 }
 
 static bool is_cancel_waiting(const struct app *app)
@@ -110,7 +117,7 @@ void app_step(struct app *app)
     if (!app->canvas.cells) {
         app_draw(app);
         app_show(app, SCREEN_TIMELINE);
-        settle(app);
+        settle(app, PATIENCE_NS);
     }
     read_keys(app);
     while (app->next_key < app->keys.count && !app->has_quit) {
@@ -118,19 +125,24 @@ void app_step(struct app *app)
         const struct key key = app->keys.items[index];
 
         if (index > 0 && depends_on_frame(app, key, app->keys.items[index - 1]))
-            settle(app);
+            settle(app, PATIENCE_NS);
         app_handle_key(app, key);
     }
     app->keys.count = app->next_key = 0;
-    settle(app);
+    settle(app, app->place.screen == SCREEN_TIMELINE ? TIMELINE_PATIENCE_MS * NS_PER_MS : PATIENCE_NS);
     if (!app->has_quit)
         app->setup.host_ops->show(app->setup.host, &app->canvas, !app_is_busy(app));
 }
 
 void app_sleep(struct app *app)
 {
+    const struct query_activity activity = queries_activity(&app->queries);
+    const int until_progress = activity.oldest < PATIENCE_NS
+                                   ? (int)((PATIENCE_NS - activity.oldest) / NS_PER_MS) + 1
+                                   : PROGRESS_INTERVAL_MS;
+
     if (app->keys.count == 0 && !app->has_quit)
-        wait_on_host(app, app_is_busy(app) ? PROGRESS_INTERVAL_MS : -1);
+        wait_on_host(app, activity.is_busy ? until_progress : -1);
 }
 
 bool app_has_quit(const struct app *app)

@@ -12,6 +12,7 @@ struct queries {
 /* How the running statements stand. Ages are in nanoseconds. */
 struct query_activity {
     bool is_busy;
+    bool fills_frame; /* one of them is in LANE_FRAME */
     int64_t youngest, oldest;
 };
 

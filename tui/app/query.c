@@ -186,7 +186,8 @@ struct query_activity queries_activity(const struct queries *queries)
         const struct query *query = queries->all.items[i];
 
         if (query->running && query->lane != LANE_IDLE)
-            activity = (struct query_activity){true, MIN_OF(activity.youngest, now - query->started),
+            activity = (struct query_activity){true, activity.fills_frame || query->lane == LANE_FRAME,
+                                               MIN_OF(activity.youngest, now - query->started),
                                                MAX_OF(activity.oldest, now - query->started)};
     }
     return activity;

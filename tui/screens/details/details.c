@@ -67,7 +67,9 @@ static const char *statement_for(enum link_kind kind, enum group group)
         [LINK_CPU] = {details_facts_cpu_sql, details_context_cpu_sql},
         [LINK_TRACK] = {details_facts_track_sql, details_context_nothing_sql},
     };
-    return group == GROUP_ARGS ? details_args_sql : statements[kind][group];
+    if (group == GROUP_ARGS)
+        return kind == LINK_NONE ? details_context_nothing_sql : details_args_sql;
+    return statements[kind][group];
 }
 
 static void ask(struct details *details)

@@ -45,8 +45,10 @@ void arrange_fold_all(void *state)
 
         unfolds |= node_can_fold(node) && is_worth_unfolding(node) && !tree_is_open(tree, node);
     }
-    for (uint32_t id = ROOT_NODE; (id = tree_next(tree, ROOT_NODE, id, true)) != NO_NODE;)
-        tree_set_open(tree, tree_node(tree, id), unfolds && is_worth_unfolding(tree_node(tree, id)));
+    for (struct node *node = tree->nodes.items; node < tree->nodes.items + tree->nodes.count; node++) {
+        if (node->parent != NO_NODE)
+            tree_set_open(tree, node, unfolds && is_worth_unfolding(node));
+    }
     tree_flatten(tree);
     follow_line(timeline);
 }

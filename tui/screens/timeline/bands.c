@@ -5,8 +5,8 @@
 static struct band band_of_group(int64_t group)
 {
     if (group == GROUP_CPUS || group == GROUP_KERNEL)
-        return (struct band){BAND_LOAD, group == GROUP_CPUS ? "machine" : "kernel", 0, 0};
-    return (struct band){BAND_NONE, "", 0, 0};
+        return (struct band){BAND_LOAD, group == GROUP_CPUS ? "machine" : "kernel", 0, .line = 0};
+    return (struct band){BAND_NONE, "", 0, .line = 0};
 }
 
 /* A folded node may draw its first child instead: a process whose one thread did all its work, as states say
@@ -51,20 +51,20 @@ struct band band_of_line(const struct timeline *timeline, struct line line)
     case NODE_GROUP:
         return band_of_group(node->id);
     case NODE_CPU:
-        return (struct band){BAND_STAYS, "cpu", node->id, 0};
+        return (struct band){BAND_STAYS, "cpu", node->id, .line = 0};
     case NODE_PROCESS:
-        return (struct band){BAND_LOAD, "process", node->id, 0};
+        return (struct band){BAND_LOAD, "process", node->id, .line = 0};
     case NODE_COUNTER:
-        return (struct band){BAND_SAMPLES, "counter", node->id, 0};
+        return (struct band){BAND_SAMPLES, "counter", node->id, .line = 0};
     case NODE_KEPT:
-        return (struct band){BAND_KEPT, "kept", node->id, line.index};
+        return (struct band){BAND_KEPT, "kept", node->id, .line = line.index};
     default:
         if (node->has_states && line.index == 0)
-            return (struct band){BAND_STATES, "state", node->id, 0};
+            return (struct band){BAND_STATES, "state", node->id, .line = 0};
         if (node->is_reported)
-            return (struct band){BAND_REPORTED, "reported", node->track, 0};
+            return (struct band){BAND_REPORTED, "reported", node->track, .line = 0};
         return (struct band){node->levels > 0 ? BAND_SLICES : BAND_NONE, "slice", node->track,
-                             line.index - node->has_states};
+                             line.index - node->has_states, node->is_frames};
     }
 }
 
@@ -77,7 +77,8 @@ void ask_cells(struct query *query, struct band band, int64_t start, int64_t ste
         [BAND_REPORTED] = timeline_cells_reported_sql,
     };
 
-    QUERY_ASK(query, statements[band.kind], BIND_TEXT(":source", band.source), BIND_INTEGER(":key", band.key),
+    QUERY_ASK(query, band.is_frames ? timeline_cells_frames_sql : statements[band.kind],
+              BIND_TEXT(":source", band.source), BIND_INTEGER(":key", band.key),
               BIND_INTEGER(":line", band.line), BIND_INTEGER(":start", start), BIND_INTEGER(":step", step),
               BIND_INTEGER(":cells", cells));
 }

@@ -50,10 +50,13 @@ enum {
     UNFOLDED_LINES = 32
 };
 
-static const struct rows *fetch(const struct timeline *timeline, const char *sql)
+/* Its answer is waited for later, so that all the statements run while the tree is built. */
+static struct query *ask_ahead(const struct timeline *timeline, const char *sql)
 {
-    query_ask(timeline->lookup, sql, NULL, 0);
-    return query_wait(timeline->lookup);
+    struct query *query = query_new(timeline->app, LANE_FRAME);
+
+    query_ask(query, sql, NULL, 0);
+    return query;
 }
 
 static uint32_t group(const struct tree *tree, enum group id)
@@ -324,11 +327,8 @@ static void choose_folds(struct timeline *timeline)
 static void place_cursor(struct timeline *timeline)
 {
     const int64_t step = viewport_whole_step(&timeline->view);
-    double balance = 0;
-
-    ask_overview(timeline);
-
     const struct rows *rows = query_wait(timeline->overview);
+    double balance = 0;
 
     for (size_t row = 0; row < rows->count; row++)
         balance -= rows_real(rows, row, LOAD_BUSY) * rows_real(rows, row, CELL_WIDTH) / 2;
@@ -342,6 +342,29 @@ static void place_cursor(struct timeline *timeline)
     }
 }
 
+static void add_nodes(struct timeline *timeline)
+{
+    struct tree *tree = &timeline->tree;
+    struct query *tracks = ask_ahead(timeline, timeline_tree_tracks_sql); /* the slowest */
+    struct query *span = ask_ahead(timeline, timeline_tree_span_sql);
+    struct query *cpus = ask_ahead(timeline, timeline_tree_cpus_sql);
+    struct query *processes = ask_ahead(timeline, timeline_tree_processes_sql);
+    struct query *threads = ask_ahead(timeline, timeline_tree_threads_sql);
+    struct query *const all[] = {tracks, span, cpus, processes, threads};
+
+    ask_overview(timeline);
+    tree_add(tree, NODE_GROUP, GROUP_CPUS, "CPUs", ROOT_NODE);
+    tree_add(tree, NODE_GROUP, GROUP_GLOBAL, "global tracks", ROOT_NODE);
+    tree_add(tree, NODE_GROUP, GROUP_KERNEL, "kernel threads", ROOT_NODE);
+    timeline->busy_span = rows_integer(query_wait(span), 0, 0);
+    add_cpus(timeline, query_wait(cpus));
+    add_processes(tree, query_wait(processes));
+    add_threads(timeline, query_wait(threads));
+    add_tracks(tree, query_wait(tracks));
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        query_forget(all[i]);
+}
+
 void timeline_load(struct timeline *timeline)
 {
     struct tree *tree = &timeline->tree;
@@ -350,15 +373,7 @@ void timeline_load(struct timeline *timeline)
         return;
     timeline->is_loaded = true;
     query_ask(timeline->warm_up, timeline_tree_warm_up_sql, NULL, 0);
-    tree_add(tree, NODE_GROUP, GROUP_CPUS, "CPUs", ROOT_NODE);
-    tree_add(tree, NODE_GROUP, GROUP_GLOBAL, "global tracks", ROOT_NODE);
-    tree_add(tree, NODE_GROUP, GROUP_KERNEL, "kernel threads", ROOT_NODE);
-    timeline->busy_span = rows_integer(fetch(timeline, timeline_tree_span_sql), 0, 0);
-    add_cpus(timeline, fetch(timeline, timeline_tree_cpus_sql));
-    add_processes(tree, fetch(timeline, timeline_tree_processes_sql));
-    add_threads(timeline, fetch(timeline, timeline_tree_threads_sql));
-    add_tracks(tree, fetch(timeline, timeline_tree_tracks_sql));
-    query_forget(timeline->lookup);
+    add_nodes(timeline);
     tree_arrange(tree);
     set_idle_aside(timeline);
     tree_arrange(tree);

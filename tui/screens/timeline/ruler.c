@@ -22,7 +22,7 @@ void ask_overview(const struct timeline *timeline)
 {
     const struct viewport *view = &timeline->view;
 
-    ask_cells(timeline->overview, (struct band){BAND_LOAD, "machine", 0, 0}, view->trace_start,
+    ask_cells(timeline->overview, (struct band){BAND_LOAD, "machine", 0, .line = 0}, view->trace_start,
               viewport_whole_step(view), view->cells);
 }
 

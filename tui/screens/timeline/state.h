@@ -20,6 +20,7 @@ struct band {
     const char *source;
     int64_t key;
     int line;
+    bool is_frames; /* its slices are Android's frames, which may be janky */
 };
 
 /* The columns that every statement in cells.sql starts with. */
