@@ -98,19 +98,30 @@ def percentile(times, share):
     return sorted(times)[math.ceil(len(times) * share) - 1]
 
 
+def open_viewer(options, trace):
+    return Viewer([options.program, trace.path], columns=200, lines=50)
+
+
+def time_launch(options, trace):
+    load = run(load_command(options.program, trace.path)).seconds
+    with open_viewer(options, trace) as viewer:
+        return load, viewer.wait().finished
+
+
 def bench_keys(options, traces):
     table('trace', 'first timeline', 'of load', 'key, median', 'key, 99%', 'unfolded, 99%',
           *(f'{task}: reply, done' for task in TASKS))
     for trace in traces:
-        load = run(load_command(options.program, trace.path))
-        with Viewer([options.program, trace.path], columns=200, lines=50) as viewer:
-            first = viewer.wait().finished
+        loads, firsts = zip(*(time_launch(options, trace) for _ in range(options.runs)))
+        load, first = statistics.median(loads), statistics.median(firsts)
+        with open_viewer(options, trace) as viewer:
+            viewer.wait()
             keys = [viewer.press(key).finished * 1e3 for key in NAVIGATION * 5]
             tasks = [[viewer.press(key) for key in task] for task in TASKS.values()]
             for key in ['1', ESCAPE, 'g', 'E']:
                 viewer.press(key)
             unfolded = [viewer.press(key).finished * 1e3 for key in UNFOLDED * 40]
-        row(trace.name, f'{first:.3f} s', f'{first / load.seconds:.2f}x', f'{statistics.median(keys):.1f} ms',
+        row(trace.name, f'{first:.3f} s', f'{first / load:.2f}x', f'{statistics.median(keys):.1f} ms',
             *(f'{percentile(times, 0.99):.1f} ms' for times in (keys, unfolded)),
             *(f'{max(k.answered for k in task) * 1e3:.0f}, {max(k.finished for k in task) * 1e3:.0f} ms' for task in tasks))
 

@@ -3,8 +3,8 @@ import fcntl
 import os
 import pty
 import select
-import signal
 import struct
+import subprocess
 import termios
 import time
 from dataclasses import dataclass
@@ -23,18 +23,19 @@ class Reply:
 
 class Viewer:
     def __init__(self, command, columns, lines):
+        self.terminal, device = pty.openpty()
+        fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack('4H', lines, columns, 0, 0))
         self.start = time.perf_counter()
-        self.pid, self.terminal = pty.fork()
-        if self.pid == 0:
-            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack('4H', lines, columns, 0, 0))
-            os.execve(command[0], command, {'TERM': 'xterm-256color', 'LANG': 'C.UTF-8'})
+        self.process = subprocess.Popen(command, stdin=device, stdout=device, stderr=device,
+                                        env={'TERM': 'xterm-256color', 'LANG': 'C.UTF-8'})
+        os.close(device)
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        os.kill(self.pid, signal.SIGKILL)
-        os.waitpid(self.pid, 0)
+        self.process.kill()
+        self.process.wait()
         os.close(self.terminal)
 
     def wait(self):

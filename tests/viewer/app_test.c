@@ -2,6 +2,7 @@
 #include "tests/support/scratch.h"
 #include "tests/viewer/samples.h"
 #include "tui/app/manual.h"
+#include "tui/app/session.h"
 #include "tui/commands/view/views.h"
 
 #define ENDLESS "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
