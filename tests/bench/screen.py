@@ -2,6 +2,7 @@
 import fcntl
 import os
 import pty
+import re
 import select
 import struct
 import subprocess
@@ -11,7 +12,7 @@ from dataclasses import dataclass
 
 # The viewer ends each frame that has no statement pending with this, the end of synchronized output.
 FRAME_END = b'\x1b[?2026l'
-PROGRESS = b'Working'
+PROGRESS = re.compile(rb'Working|searching|\+ match')
 LONGEST_WAIT = 300
 
 
@@ -44,7 +45,7 @@ class Viewer:
             if not select.select([self.terminal], [], [], LONGEST_WAIT)[0]:
                 raise TimeoutError('the viewer finished no frame')
             received = received[-len(FRAME_END):] + os.read(self.terminal, 1 << 16)
-            if not answered and (PROGRESS in received or FRAME_END in received):
+            if not answered and (PROGRESS.search(received) or FRAME_END in received):
                 answered = time.perf_counter() - self.start
         return Reply(answered, time.perf_counter() - self.start)
 

@@ -35,6 +35,7 @@ static void a_janky_frame_is_explained_by_its_busiest_thread(void **state)
                      SLICE(105, 135, 2, "upload"), SLICE(100, 1000, 3, "fetch"),
                      "8:100000000 76{4{1:1 2:55 3:66 4:7 5:'layer' 9:64}}", "8:140000000 76{5{1:1}}"),
         120, 40);
+    int frame_x = 0;
     int frames_y = 0;
     int threads_y = 0;
 
@@ -42,6 +43,8 @@ static void a_janky_frame_is_explained_by_its_busiest_thread(void **state)
     assert_true(screen_find(screen, "Actual Timeline", NULL, &frames_y));
     assert_true(screen_find(screen, "worker 9", NULL, &threads_y));
     assert_true(frames_y < threads_y);
+    assert_true(screen_find(screen, "▏55", &frame_x, NULL));
+    assert_int_equal(canvas_cell(screen_canvas(screen), frame_x, frames_y)->style.background, COLOUR_ERROR);
     screen_keys(screen, "2");
     assert_screen_contains(screen, "App Deadline Missed. 30 ms of it is in \"upload\".");
     screen_keys(screen, "<Enter>");
