@@ -240,7 +240,7 @@ void args_read(const struct trace *trace, arg_set_id id, struct arg_list *list)
             set_start = list->args.count;
         }
         if (next >= 0 && next < trace->ftrace_event.rows) {
-            event_fields_read(trace, (uint32_t)next, list);
+            event_fields_read(trace, (uint32_t)next, STRING_NONE, list);
         } else if (next >= ARG_SET_FIRST_STORED && next - ARG_SET_FIRST_STORED < trace->args.set_count) {
             if (entries.size)
                 vector_push(&outer, entries);

@@ -85,7 +85,7 @@ static void add_companion(const struct trace *trace, const struct event_field *f
         arg_list_add(list, (struct arg){.key = key, .kind = ARG_INT, .integer = holder});
 }
 
-void event_fields_read(const struct trace *trace, uint32_t event, struct arg_list *list)
+void event_fields_read(const struct trace *trace, uint32_t event, string_id only, struct arg_list *list)
 {
     const struct event_fields *all = &trace->event_fields;
     const string_id name = column_get_string(&trace->ftrace_event.name, event);
@@ -94,6 +94,9 @@ void event_fields_read(const struct trace *trace, uint32_t event, struct arg_lis
 
     for (size_t i = 0; i < type->fields.count; i++) {
         const struct event_field *field = &type->fields.items[i];
+
+        if (only != STRING_NONE && field->name != only && field->companion != only)
+            continue;
         const int64_t cell = column_get(&field->values, row);
         struct arg arg = {
             .key = string_get(&trace->strings, field->name), .kind = field->kind, .integer = cell};

@@ -56,8 +56,9 @@ uint32_t event_field_intern(struct trace *trace, uint32_t type, struct bytes nam
 /* ROW_NONE if there is no such field. */
 uint32_t event_field_find(const struct trace *trace, uint32_t type, struct bytes name, enum arg_kind kind);
 
-/* Adds the fields of one row of ftrace_event to `list`. The trace must be frozen. */
-void event_fields_read(const struct trace *trace, uint32_t event, struct arg_list *list);
+/* Adds the fields of one row of ftrace_event to `list`. Unless `only` is STRING_NONE, fields that give no arg
+ * with that key are left out. The trace must be frozen. */
+void event_fields_read(const struct trace *trace, uint32_t event, string_id only, struct arg_list *list);
 
 void event_fields_freeze(struct event_fields *fields);
 void event_fields_free(struct event_fields *fields);

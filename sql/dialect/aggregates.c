@@ -3,119 +3,31 @@
  * The answer is the same if every aggregate of the SELECT is either turned or blind to repeated rows, and if
  * rows that are alike in every column that is read are treated alike. Whatever is not plainly so is left
  * alone. */
+#include "sql/dialect/constants.h"
 #include "sql/dialect/rewrites.h"
-#include "sql/dialect/tokens.h"
+#include "sql/dialect/summed.h"
 #include "sql/virtual_table.h"
 
-/* Words before a bracket that are known not to be aggregates, nor to give different results for equal values.
- */
-#define HARMLESS_CALLS                                                                                                \
-    "SELECT DISTINCT FROM JOIN ON USING WHERE BY HAVING AND NOT IN IS EXISTS CASE WHEN THEN ELSE CAST LIMIT BETWEEN " \
-    "abs coalesce format ifnull iif instr length lower nullif printf replace round substr trim upper "                \
-    "extract_arg regexp_extract str_split trace_dur trace_end trace_start "                                           \
-    "time_from_ms time_from_s time_from_us time_to_ms time_to_s time_to_us "
-/* With OR, SQLite may read the table once for each branch and merge by rowid. */
-#define OBSTACLES "OR OVER FILTER WINDOW NATURAL RIGHT FULL rowid oid _rowid_ "
-#define AFTER_TABLE \
-    "JOIN LEFT INNER CROSS ON USING WHERE GROUP HAVING ORDER LIMIT UNION EXCEPT INTERSECT INDEXED NOT "
-
-enum clause {
-    RESULTS,
-    FROM,
-    WHERE,
-    REST
-};
-
-struct cursor {
-    struct bytes rest;
-    struct token token, last;
-    enum clause clause;
-    int depth; /* of brackets, counting `token` */
-};
-
 struct rewrite {
-    const struct sql_table *table;
-    struct bytes alias;
-    struct bytes
-        arg_key; /* in its quotes: the one arg that rows are grouped by, in place of their arg_set_id */
-    bool has_plain_conjuncts; /* each AND outside brackets in its WHERE separates two conditions */
-    bool is_worthwhile, has_aggregate;
+    struct summed table;
+    /* Rows may be grouped by one arg, whose key is here in its quotes, or else by one kind of bucket. */
+    struct bytes arg_key;
+    struct time_bucket bucket;
     bool has_changed_result; /* the one that is being copied */
     struct buffer *out;
 };
 
-/* False at the end of this SELECT, which is then left in `rest`. */
-static bool advance(struct cursor *cursor)
+static bool is_our_table(const struct rewrite *rewrite, struct bytes table)
 {
-    struct bytes rest = cursor->rest;
-    const struct token token = token_take(&rest);
-
-    if (token.kind == TOKEN_END || (!cursor->depth && token_is_one_of(token, ") UNION EXCEPT INTERSECT ")))
-        return false;
-    cursor->rest = rest;
-    cursor->last = cursor->token;
-    cursor->token = token;
-    cursor->depth += token_is(token, "(") - token_is(token, ")");
-    if (!cursor->depth && token_is(token, "FROM") && !token_is(cursor->last, "DISTINCT"))
-        cursor->clause = FROM;
-    if (!cursor->depth && token_is_one_of(token, "WHERE GROUP HAVING ORDER LIMIT "))
-        cursor->clause = token_is(token, "WHERE") ? WHERE : REST;
-    return true;
+    return !table.size || names_equal(table, rewrite->table.alias);
 }
 
-/* The largest table wins. */
-static void consider_table(struct rewrite *rewrite, const struct sql_tables *tables,
-                           const struct cursor *cursor)
-{
-    char *name = memory_copy_text(cursor->token.text);
-    const struct sql_table *table = sql_tables_find(tables, name);
-    struct bytes rest = cursor->rest;
-
-    free(name);
-    if (!table || (rewrite->table && rewrite->table->rows >= table->rows))
-        return;
-    token_accept(&rest, "AS");
-    const struct token next = token_peek(rest);
-
-    rewrite->table = table;
-    rewrite->alias =
-        next.kind == TOKEN_WORD && !token_is_one_of(next, AFTER_TABLE) ? next.text : cursor->token.text;
-}
-
-/* False if the SELECT must be left alone. */
-static bool survey(struct rewrite *rewrite, const struct sql_tables *tables, struct cursor cursor)
-{
-    bool is_outer_joined = false;
-
-    rewrite->has_plain_conjuncts = true;
-    while (advance(&cursor)) {
-        const struct token token = cursor.token;
-        const bool is_in_from = cursor.clause == FROM && !cursor.depth;
-
-        /* In a subquery of a result, an aggregate may belong to the outer SELECT. */
-        if (token_is_one_of(token, OBSTACLES) ||
-            (token_is(token, "SELECT") && cursor.clause != FROM && cursor.clause != WHERE))
-            return false;
-        if (token_is(token, "(") && cursor.last.kind != TOKEN_SYMBOL && cursor.last.kind != TOKEN_END &&
-            !token_is_one_of(cursor.last, HARMLESS_CALLS "count sum total avg min max "))
-            return false;
-        is_outer_joined |= is_in_from && token_is(token, "LEFT");
-        if (is_in_from && !is_outer_joined && token_is_one_of(cursor.last, "FROM JOIN , "))
-            consider_table(rewrite, tables, &cursor);
-        if (cursor.clause == WHERE && !cursor.depth && token_is_one_of(token, "BETWEEN CASE "))
-            rewrite->has_plain_conjuncts = false;
-        rewrite->is_worthwhile |= !cursor.depth && token_is(token, "GROUP");
-    }
-    return rewrite->table != NULL;
-}
-
-/* Takes the table's measure, with or without the table's name. */
-static bool take_measure(const struct rewrite *rewrite, struct bytes *sql)
+/* Takes one of the table's columns, with or without the table's name. `column` may be NULL. */
+static bool take_column(const struct rewrite *rewrite, struct bytes *sql, const char *column)
 {
     struct bytes table;
 
-    return rewrite->table->measure && column_take(sql, rewrite->table->measure->name, &table) &&
-           (!table.size || names_equal(table, rewrite->alias));
+    return column && column_take(sql, column, &table) && is_our_table(rewrite, table);
 }
 
 /* "@" stands for the table. */
@@ -123,14 +35,14 @@ static void add_expression(struct rewrite *rewrite, const char *expression)
 {
     for (; *expression; expression++) {
         if (*expression == '@')
-            buffer_add(rewrite->out, rewrite->alias);
+            buffer_add(rewrite->out, rewrite->table.alias);
         else
             buffer_add_byte(rewrite->out, (uint8_t)*expression);
     }
 }
 
 /* What replaces the aggregate whose name `cursor` is at, which is then taken; NULL if nothing does. */
-static const char *take_aggregate(const struct rewrite *rewrite, struct cursor *cursor)
+static const char *take_aggregate(const struct rewrite *rewrite, struct select_cursor *cursor)
 {
     static const char *const of_measure[][2] = {
         {"count", "coalesce(sum(@._values), 0)"},
@@ -147,7 +59,7 @@ static const char *take_aggregate(const struct rewrite *rewrite, struct cursor *
     if (token_is(cursor->token, "count") &&
         (token_accept(&inside, "*") || token_accept(&inside, "1") || token_is(token_peek(inside), ")")))
         replacement = "coalesce(sum(@._rows), 0)";
-    else if (take_measure(rewrite, &inside))
+    else if (take_column(rewrite, &inside, rewrite->table.measure))
         for (size_t i = 0; i < COUNT_OF(of_measure); i++)
             replacement = token_is(cursor->token, of_measure[i][0]) ? of_measure[i][1] : replacement;
     if (!replacement || !token_is(token_peek(inside), ")"))
@@ -158,7 +70,7 @@ static const char *take_aggregate(const struct rewrite *rewrite, struct cursor *
 }
 
 /* False if it is an aggregate that repeated rows would change. */
-static bool copy_call(struct rewrite *rewrite, struct cursor *cursor)
+static bool copy_call(struct rewrite *rewrite, struct select_cursor *cursor)
 {
     const bool is_extreme = token_is_one_of(cursor->token, "min max ");
     const char *replacement = take_aggregate(rewrite, cursor);
@@ -166,8 +78,7 @@ static bool copy_call(struct rewrite *rewrite, struct cursor *cursor)
 
     if (replacement) {
         add_expression(rewrite, replacement);
-        rewrite->has_aggregate = rewrite->has_changed_result = true;
-        rewrite->is_worthwhile |= !is_extreme; /* a lone min() or max() is quick as it is */
+        rewrite->has_changed_result = true;
         return true;
     }
     buffer_add(rewrite->out, cursor->token.text);
@@ -175,42 +86,29 @@ static bool copy_call(struct rewrite *rewrite, struct cursor *cursor)
     return is_extreme || token_accept(&inside, "DISTINCT");
 }
 
-/* A condition such as "dur > 0" reads the measure under another name, so that rows are not told apart by it.
+/* A condition such as "dur > 0" reads its column under another name, so that rows are not told apart by it.
  */
-static bool copy_measure_condition(struct rewrite *rewrite, struct cursor *cursor)
+static bool copy_tested_column(struct rewrite *rewrite, struct select_cursor *cursor, const char *column,
+                               const char *replacement)
 {
-    struct bytes after = bytes_spanning(cursor->token.text, cursor->rest);
+    struct bytes after = select_here(cursor);
 
-    if (cursor->depth || !rewrite->has_plain_conjuncts || !token_is_one_of(cursor->last, "WHERE AND ") ||
-        !take_measure(rewrite, &after))
+    if (!cursor->starts_conjunct || !take_column(rewrite, &after, column) ||
+        !is_test_against_constants(after))
         return false;
-    struct bytes rest = after;
-
-    if (!token_is_one_of(token_take(&rest), "< <= > >= = != <> "))
-        return false;
-    token_accept(&rest, "-");
-    const struct token number = token_take(&rest);
-    const struct token next = token_peek(rest);
-
-    if (number.kind != TOKEN_WORD || number.text.data[0] > '9' ||
-        (next.kind != TOKEN_END && !token_is_one_of(next, "AND GROUP HAVING ORDER LIMIT UNION ) ")))
-        return false;
-    add_expression(rewrite, "@." FILTERED_COLUMN);
+    add_expression(rewrite, replacement);
     cursor->rest = after;
     return true;
 }
 
 /* Takes the rest of "extract_arg(t.arg_set_id, 'key')", up to the closing bracket, and gives the key. */
-static bool take_arg_lookup(const struct rewrite *rewrite, const struct cursor *cursor, struct bytes *rest,
-                            struct bytes *key)
+static bool take_arg_lookup(const struct rewrite *rewrite, const struct select_cursor *cursor,
+                            struct bytes *rest, struct bytes *key)
 {
-    struct bytes table;
-
     *rest = cursor->rest;
-    if (!rewrite->table->arg_set_id || cursor->clause == FROM || (cursor->clause == WHERE && cursor->depth) ||
+    if (cursor->clause == CLAUSE_FROM || (cursor->clause == CLAUSE_WHERE && cursor->depth) ||
         !token_is(cursor->token, "extract_arg") || !token_accept(rest, "(") ||
-        !column_take(rest, "arg_set_id", &table) || (table.size && !names_equal(table, rewrite->alias)) ||
-        !token_accept(rest, ","))
+        !take_column(rewrite, rest, rewrite->table.arg_set_id) || !token_accept(rest, ","))
         return false;
     const struct token literal = token_take(rest);
 
@@ -218,17 +116,29 @@ static bool take_arg_lookup(const struct rewrite *rewrite, const struct cursor *
     return literal.kind == TOKEN_STRING && token_name(literal).size && token_is(token_peek(*rest), ")");
 }
 
-static void choose_arg_key(struct rewrite *rewrite, struct cursor cursor)
+static bool find_bucket(const struct rewrite *rewrite, const struct select_cursor *cursor,
+                        struct time_bucket *bucket)
 {
+    return rewrite->table.start_time && (cursor->clause == CLAUSE_RESULTS || cursor->clause == CLAUSE_REST) &&
+           time_bucket_find(cursor->last, select_here(cursor), rewrite->table.start_time, bucket) &&
+           is_our_table(rewrite, bucket->table);
+}
+
+static void choose_grouping(struct rewrite *rewrite, struct select_cursor cursor)
+{
+    struct time_bucket bucket;
     struct bytes rest;
     struct bytes key;
 
-    while (!rewrite->arg_key.size && advance(&cursor))
+    while (!rewrite->arg_key.size && !rewrite->bucket.size.size && select_advance(&cursor)) {
         if (take_arg_lookup(rewrite, &cursor, &rest, &key))
             rewrite->arg_key = key;
+        else if (find_bucket(rewrite, &cursor, &bucket))
+            rewrite->bucket = bucket;
+    }
 }
 
-static bool copy_arg_lookup(struct rewrite *rewrite, struct cursor *cursor)
+static bool copy_arg_lookup(struct rewrite *rewrite, struct select_cursor *cursor)
 {
     struct bytes rest;
     struct bytes key;
@@ -244,13 +154,50 @@ static bool copy_arg_lookup(struct rewrite *rewrite, struct cursor *cursor)
     return true;
 }
 
-/* Ends the WHERE clause, or adds one after the FROM clause, with the condition that names the arg. */
-static void add_arg_condition(struct rewrite *rewrite, enum clause ended)
+/* Notes a bucket where it starts, and replaces its column when that comes. */
+static bool copy_bucket_column(struct rewrite *rewrite, struct select_cursor *cursor)
 {
-    if (!rewrite->arg_key.size || (ended != FROM && ended != WHERE))
+    struct time_bucket bucket;
+
+    if (rewrite->bucket.size.size && find_bucket(rewrite, cursor, &bucket) &&
+        bytes_equal(bucket.size, rewrite->bucket.size) && bytes_equal(bucket.origin, rewrite->bucket.origin))
+        rewrite->bucket.column = bucket.column;
+    if (cursor->token.text.data != rewrite->bucket.column.data)
+        return false;
+    add_expression(rewrite, "@._bucket_ts");
+    cursor->rest = bytes_drop(select_here(cursor), rewrite->bucket.column.size);
+    rewrite->has_changed_result = true;
+    return true;
+}
+
+static bool copy_view(struct rewrite *rewrite, const struct select_cursor *cursor)
+{
+    const struct summed *table = &rewrite->table;
+
+    if (!table->subquery || cursor->token.text.data != table->name.data)
+        return false;
+    buffer_add_text(rewrite->out, table->subquery);
+    if (table->alias.data == table->name.data)
+        add_expression(rewrite, " AS @");
+    return true;
+}
+
+/* Ends the WHERE clause, or adds one after the FROM clause, with conditions that ask for totals even if no
+ * aggregate reads them, and that say how to group. */
+static void add_conditions(struct rewrite *rewrite, enum clause ended)
+{
+    if (ended != CLAUSE_FROM && ended != CLAUSE_WHERE)
         return;
-    add_expression(rewrite, ended == FROM ? " WHERE @._arg_key = " : " AND @._arg_key = ");
-    buffer_add(rewrite->out, rewrite->arg_key);
+    add_expression(rewrite, ended == CLAUSE_FROM ? " WHERE @._rows" : " AND @._rows");
+    if (rewrite->arg_key.size) {
+        add_expression(rewrite, " AND @._arg_key = ");
+        buffer_add(rewrite->out, rewrite->arg_key);
+    } else if (rewrite->bucket.size.size) {
+        add_expression(rewrite, " AND @._bucket_size = ");
+        buffer_add(rewrite->out, rewrite->bucket.size);
+        add_expression(rewrite, " AND @._bucket_origin = ");
+        buffer_add(rewrite->out, rewrite->bucket.origin);
+    }
     buffer_add_byte(rewrite->out, ' ');
 }
 
@@ -265,57 +212,104 @@ static void keep_result_name(struct rewrite *rewrite, struct bytes result, struc
     rewrite->has_changed_result = false;
 }
 
-static bool copy_select(struct rewrite *rewrite, struct cursor *cursor)
+/* False if the token stays as it is. */
+static bool copy_changed(struct rewrite *rewrite, struct select_cursor *cursor)
+{
+    return copy_view(rewrite, cursor) || copy_arg_lookup(rewrite, cursor) ||
+           copy_bucket_column(rewrite, cursor) ||
+           copy_tested_column(rewrite, cursor, rewrite->table.measure, "@." FILTERED_COLUMN) ||
+           copy_tested_column(rewrite, cursor, rewrite->table.start_time, "@." FILTERED_TIME_COLUMN);
+}
+
+static bool copy_select(struct rewrite *rewrite, struct select_cursor *cursor)
 {
     struct bytes result = {0};
 
-    for (enum clause before = RESULTS; advance(cursor); before = cursor->clause) {
+    for (enum clause before = CLAUSE_RESULTS; select_advance(cursor); before = cursor->clause) {
         const struct token token = cursor->token;
-        const bool may_aggregate = cursor->clause == RESULTS || cursor->clause == REST;
+        const bool may_aggregate = cursor->clause == CLAUSE_RESULTS || cursor->clause == CLAUSE_REST;
 
-        if (before == RESULTS && result.data && !cursor->depth &&
-            (cursor->clause != RESULTS || token_is(token, ","))) {
+        if (before == CLAUSE_RESULTS && result.data && !cursor->depth &&
+            (cursor->clause != CLAUSE_RESULTS || token_is(token, ","))) {
             keep_result_name(rewrite, bytes_spanning(result, cursor->last.text), cursor->last);
             result.data = NULL;
         } else if (!result.data && !token_is_one_of(token, "DISTINCT ALL ")) {
             result = token.text;
         }
-        if (cursor->clause == REST)
-            add_arg_condition(rewrite, before);
+        if (cursor->clause == CLAUSE_REST)
+            add_conditions(rewrite, before);
         buffer_add(rewrite->out, token.before);
-        if (may_aggregate && token_is_one_of(token, "count sum total avg min max ") &&
-            token_is(token_peek(cursor->rest), "(")) {
+        if (may_aggregate && select_is_at_aggregate(cursor)) {
             if (!copy_call(rewrite, cursor))
                 return false;
-        } else if (!copy_arg_lookup(rewrite, cursor) &&
-                   (cursor->clause != WHERE || !copy_measure_condition(rewrite, cursor))) {
+        } else if (!copy_changed(rewrite, cursor)) {
             buffer_add(rewrite->out, token.text);
         }
     }
-    add_arg_condition(rewrite, cursor->clause);
-    return rewrite->has_aggregate && rewrite->is_worthwhile;
+    add_conditions(rewrite, cursor->clause);
+    return true;
 }
 
-bool rewrite_aggregates(const struct sql_tables *tables, struct bytes sql, size_t *position,
+enum merging {
+    MERGES_NOTHING, /* or only for a min() or max(), which is quick as it is */
+    MERGES_EQUAL_ROWS,
+    MERGES_INTO_TOTALS
+};
+
+static enum merging merging_of(struct select_cursor cursor)
+{
+    enum merging merging = token_is(token_peek(cursor.rest), "DISTINCT") ? MERGES_EQUAL_ROWS : MERGES_NOTHING;
+    bool has_extreme = false;
+
+    while (select_advance(&cursor)) {
+        const bool is_aggregate = (cursor.clause == CLAUSE_RESULTS || cursor.clause == CLAUSE_REST) &&
+                                  select_is_at_aggregate(&cursor);
+
+        if (is_aggregate && !token_is_one_of(cursor.token, "min max "))
+            return MERGES_INTO_TOTALS;
+        has_extreme |= is_aggregate;
+        if (!cursor.depth && token_is(cursor.token, "GROUP"))
+            merging = has_extreme ? MERGES_INTO_TOTALS : MERGES_EQUAL_ROWS;
+    }
+    return merging;
+}
+
+/* `cursor` is at the start of a SELECT in `sql`. */
+static bool rewrite_select(struct rewrite *rewrite, struct bytes sql, struct select_cursor cursor)
+{
+    struct bytes after_first = sql;
+
+    token_take(&after_first);
+
+    /* Only the outermost SELECT has no other around it that a name could be taken from. */
+    const bool is_outermost = after_first.data == cursor.rest.data;
+
+    choose_grouping(rewrite, cursor);
+    rewrite->out->size = 0;
+    buffer_add(rewrite->out, bytes_take(sql, sql.size - cursor.rest.size));
+    if (!copy_select(rewrite, &cursor) || !(is_outermost || names_one_table(sql, rewrite->table.alias)))
+        return false;
+    buffer_add(rewrite->out, cursor.rest);
+    return true;
+}
+
+bool rewrite_aggregates(const struct database *database, struct bytes sql, bool use_views, size_t *position,
                         struct buffer *rewritten)
 {
     struct bytes rest = bytes_drop(sql, *position);
 
     for (struct token token; (token = token_take(&rest)).kind != TOKEN_END;) {
+        const struct select_cursor cursor = {.rest = rest};
+        const enum merging merging = token_is(token, "SELECT") ? merging_of(cursor) : MERGES_NOTHING;
         struct rewrite rewrite = {.out = rewritten};
-        struct cursor cursor = {.rest = rest};
+        const bool is_rewritten = merging != MERGES_NOTHING &&
+                                  summed_choose(database, sql, cursor, use_views, &rewrite.table) &&
+                                  (merging == MERGES_INTO_TOTALS || !rewrite.table.finds_distinct) &&
+                                  rewrite_select(&rewrite, sql, cursor);
 
-        if (!token_is(token, "SELECT") || !survey(&rewrite, tables, cursor))
-            continue;
-        /* Only the outermost SELECT has no other around it that a name could be taken from. */
-        const bool is_outermost = token.text.data == token_peek(sql).text.data;
-
-        choose_arg_key(&rewrite, cursor);
-        *position = sql.size - rest.size;
-        rewritten->size = 0;
-        buffer_add(rewritten, bytes_take(sql, *position));
-        if (copy_select(&rewrite, &cursor) && (is_outermost || names_one_table(sql, rewrite.alias))) {
-            buffer_add(rewritten, cursor.rest);
+        free(rewrite.table.subquery);
+        if (is_rewritten) {
+            *position = sql.size - rest.size;
             return true;
         }
     }

@@ -4,7 +4,8 @@
 
 enum speed_up {
     END_TIMES,
-    AGGREGATES
+    AGGREGATES,
+    AGGREGATES_THROUGH_VIEWS
 };
 enum {
     MOST_REWRITES = 8
@@ -61,7 +62,7 @@ static bool next_rewrite(const struct dialect *dialect, enum speed_up kind, stru
 {
     if (kind == END_TIMES)
         return rewrite_end_time(sql, position, rewritten);
-    return rewrite_aggregates(dialect->database->tables, sql, position, rewritten);
+    return rewrite_aggregates(dialect->database, sql, kind == AGGREGATES_THROUGH_VIEWS, position, rewritten);
 }
 
 /* A rewrite is kept only if it compiles, which shows that its table is one of ours. */
@@ -92,8 +93,8 @@ static void speed_up(struct dialect *dialect, enum speed_up kind, sqlite3_stmt *
     buffer_free(&rewritten);
 }
 
-bool dialect_prepare_plain(struct dialect *dialect, struct bytes sql, sqlite3_stmt **statement,
-                           struct error *err)
+static bool prepare_sped_up(struct dialect *dialect, struct bytes sql, enum speed_up aggregates,
+                            sqlite3_stmt **statement, struct error *err)
 {
     const bool is_query = token_is_one_of(token_peek(sql), "SELECT WITH EXPLAIN ");
 
@@ -101,9 +102,15 @@ bool dialect_prepare_plain(struct dialect *dialect, struct bytes sql, sqlite3_st
         return false;
     if (is_query) {
         speed_up(dialect, END_TIMES, statement);
-        speed_up(dialect, AGGREGATES, statement);
+        speed_up(dialect, aggregates, statement);
     }
     return true;
+}
+
+bool dialect_prepare_plain(struct dialect *dialect, struct bytes sql, sqlite3_stmt **statement,
+                           struct error *err)
+{
+    return prepare_sped_up(dialect, sql, AGGREGATES_THROUGH_VIEWS, statement, err);
 }
 
 int statement_find_column(sqlite3_stmt *statement, struct bytes name)
@@ -146,7 +153,11 @@ static bool check_body(const struct definition *definition, sqlite3_stmt *query,
 bool dialect_prepare_body(struct dialect *dialect, const struct definition *definition, sqlite3_stmt **query,
                           struct error *err)
 {
-    if (!dialect_prepare_plain(dialect, definition->body, query, err)) {
+    /* A function's query is kept, and must follow a view that is replaced. */
+    const enum speed_up aggregates =
+        definition->kind == DEFINES_TABLE ? AGGREGATES_THROUGH_VIEWS : AGGREGATES;
+
+    if (!prepare_sped_up(dialect, definition->body, aggregates, query, err)) {
         err->offset = definition_offset(definition, definition->body) + MAX_OF(err->offset, 0);
         return false;
     }

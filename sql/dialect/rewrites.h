@@ -19,8 +19,8 @@ bool rewrite_digit_groups(struct bytes sql, struct buffer *rewritten);
 bool rewrite_end_time(struct bytes sql, size_t *position, struct buffer *rewritten);
 
 /* Has the largest table of the first suitable SELECT after `*position` add up its own rows, and moves
- * `*position` on. */
-bool rewrite_aggregates(const struct sql_tables *tables, struct bytes sql, size_t *position,
+ * `*position` on. With `use_views`, the table may be under a view, whose text is then copied in. */
+bool rewrite_aggregates(const struct database *database, struct bytes sql, bool use_views, size_t *position,
                         struct buffer *rewritten);
 
 /* Whether `table`, which is empty if a column was not qualified, can mean only one table in `sql`. Otherwise

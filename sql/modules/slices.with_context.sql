@@ -25,4 +25,4 @@ FROM slice s
 JOIN _full_track k ON k.id = s.track_id
 LEFT JOIN thread t ON t.utid = k.utid
 LEFT JOIN process p ON p.upid = coalesce(k.upid, t.upid)
-WHERE k.utid IS NOT NULL OR k.upid IS NOT NULL;
+WHERE coalesce(k.utid, k.upid) IS NOT NULL;

@@ -4,7 +4,9 @@
 
 #include "sql/connection.h"
 #include "sql/json_text.h"
+#include "sql/tables/arg_groups.h"
 #include "sql/tables/event_keys.h"
+#include "sql/tables/totals.h"
 #include "sql/virtual_table.h"
 
 enum args_column {
@@ -16,7 +18,8 @@ enum args_column {
     STRING_VALUE,
     REAL_VALUE,
     VALUE_TYPE,
-    DISPLAY_VALUE
+    DISPLAY_VALUE,
+    ROWS /* hidden, and as in totals.h: reading it lets rows that look alike come as one */
 };
 
 const struct sql_column args_columns[] = {
@@ -36,7 +39,8 @@ const struct sql_column args_columns[] = {
 enum {
     BY_SET = 1,
     BY_KEY = 2,
-    BY_FLAT_KEY = 4
+    BY_FLAT_KEY = 4,
+    USED_COLUMNS_SHIFT = 3 /* above those, a bit for each column that is read */
 };
 /* An id is the set's place among all sets, above this many bits for the arg's place in the set. */
 enum {
@@ -60,6 +64,10 @@ struct args_cursor {
     size_t place;
     int plan;
     struct buffer wanted_key;
+    string_id only_field; /* if set, the one field of kernel events that is read */
+    bool is_grouped;
+    struct arg_groups groups;
+    size_t group;
     bool *is_wanted_event; /* by the id of an event's name, in a search of all sets for a key; else NULL */
     struct buffer text;
 };
@@ -96,6 +104,7 @@ static int connect_table(sqlite3 *handle, void *database, int count, const char 
 
     (void)count, (void)arguments;
     virtual_table_list_columns(&columns, args_columns);
+    virtual_table_list_column(&columns, bytes_of_text(total_column_names[TOTAL_ROWS]), SQL_INTEGER, true);
     return virtual_table_declare(handle, &columns, &table, sizeof table, connected, message);
 }
 
@@ -116,6 +125,7 @@ static int best_index(sqlite3_vtab *base, sqlite3_index_info *info)
         info->idxNum |= key >= 0 ? BY_KEY : BY_FLAT_KEY;
         info->aConstraintUsage[any_key].argvIndex = set >= 0 ? 2 : 1;
     }
+    info->idxNum |= (int)(info->colUsed & ((2U << ROWS) - 1)) << USED_COLUMNS_SHIFT;
     info->orderByConsumed = info->nOrderBy == 1 && !info->aOrderBy[0].desc &&
                             (info->aOrderBy[0].iColumn == ID || info->aOrderBy[0].iColumn == ARG_SET_ID);
     info->estimatedRows = any_key >= 0 ? sets / USUAL_SET_SIZE + 1 : sets * USUAL_SET_SIZE;
@@ -139,6 +149,7 @@ static int close_cursor(sqlite3_vtab_cursor *base)
     arg_list_free(&cursor->list);
     buffer_free(&cursor->wanted_key);
     buffer_free(&cursor->text);
+    arg_groups_free(&cursor->groups);
     free(cursor->is_wanted_event);
     free(cursor);
     return SQLITE_OK;
@@ -191,9 +202,30 @@ static int settle(struct args_cursor *cursor)
             return SQLITE_OK;
         if (database_is_cancelled(cursor->database))
             return SQLITE_INTERRUPT;
-        args_read(trace, id_of_set(trace, cursor->set), &cursor->list);
+        if (cursor->only_field && cursor->set < trace->ftrace_event.rows) {
+            arg_list_clear(&cursor->list);
+            event_fields_read(trace, (uint32_t)cursor->set, cursor->only_field, &cursor->list);
+        } else {
+            args_read(trace, id_of_set(trace, cursor->set), &cursor->list);
+        }
         cursor->place = 0;
     }
+}
+
+static bool uses(int plan, enum args_column column)
+{
+    return plan >> USED_COLUMNS_SHIFT >> column & 1;
+}
+
+/* Replaces the groups with those of the next args. */
+static int gather_groups(struct args_cursor *cursor, int status)
+{
+    arg_groups_clear(&cursor->groups);
+    cursor->group = 0;
+    for (; status == SQLITE_OK && cursor->set < cursor->end_set && !arg_groups_are_full(&cursor->groups);
+         status = settle(cursor))
+        arg_groups_add(&cursor->groups, &cursor->list.args.items[cursor->place++]);
+    return status;
 }
 
 static int filter(sqlite3_vtab_cursor *base, int plan, const char *plan_text, int count,
@@ -210,20 +242,30 @@ static int filter(sqlite3_vtab_cursor *base, int plan, const char *plan_text, in
     cursor->place = cursor->list.args.count;
     free(cursor->is_wanted_event);
     cursor->is_wanted_event = NULL;
+    cursor->only_field = STRING_NONE;
     if (plan & (BY_KEY | BY_FLAT_KEY) && sqlite3_value_type(values[count - 1]) == SQLITE_TEXT) {
         cursor->plan = plan;
         cursor->wanted_key.size = 0;
         buffer_add(&cursor->wanted_key, sql_value_of(values[count - 1]).text);
         if (!(plan & BY_SET))
             choose_events(cursor);
+        /* An id tells an arg's place among all those of its set. */
+        if (plan & BY_KEY && !uses(plan, ID))
+            cursor->only_field = string_find(&trace->strings, buffer_bytes(&cursor->wanted_key));
     }
-    return settle(cursor);
+    cursor->is_grouped = uses(plan, ROWS) && !(plan & BY_SET) && !uses(plan, ID) && !uses(plan, ARG_SET_ID);
+    cursor->groups.by_key = uses(plan, KEY) || uses(plan, FLAT_KEY);
+    cursor->groups.by_value = uses(plan, INT_VALUE) || uses(plan, STRING_VALUE) || uses(plan, REAL_VALUE) ||
+                              uses(plan, DISPLAY_VALUE);
+    return cursor->is_grouped ? gather_groups(cursor, settle(cursor)) : settle(cursor);
 }
 
 static int next(sqlite3_vtab_cursor *base)
 {
     struct args_cursor *cursor = (struct args_cursor *)base;
 
+    if (cursor->is_grouped)
+        return ++cursor->group < cursor->groups.all.count ? SQLITE_OK : gather_groups(cursor, SQLITE_OK);
     cursor->place++;
     return settle(cursor);
 }
@@ -232,7 +274,7 @@ static int at_end(sqlite3_vtab_cursor *base)
 {
     const struct args_cursor *cursor = (const struct args_cursor *)base;
 
-    return cursor->set >= cursor->end_set;
+    return cursor->is_grouped ? cursor->groups.all.count == 0 : cursor->set >= cursor->end_set;
 }
 
 static int rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *id)
@@ -273,7 +315,8 @@ static struct sql_value column_value(struct args_cursor *cursor, enum args_colum
     static const char *const kind_names[] = {
         [ARG_NULL] = "null",       [ARG_INT] = "int",   [ARG_UINT] = "uint",     [ARG_BOOL] = "bool",
         [ARG_POINTER] = "pointer", [ARG_REAL] = "real", [ARG_STRING] = "string", [ARG_JSON] = "json"};
-    const struct arg *arg = &cursor->list.args.items[cursor->place];
+    const struct arg_group *group = cursor->is_grouped ? &cursor->groups.all.items[cursor->group] : NULL;
+    const struct arg *arg = group ? &group->first : &cursor->list.args.items[cursor->place];
     sqlite3_int64 id;
 
     switch (number) {
@@ -294,6 +337,8 @@ static struct sql_value column_value(struct args_cursor *cursor, enum args_colum
         return value_if(SQLITE_FLOAT, arg);
     case VALUE_TYPE:
         return sql_text(bytes_of_text(kind_names[arg->kind]));
+    case ROWS:
+        return sql_integer(group ? group->rows : 1);
     default:
         return display_value(arg, &cursor->text);
     }

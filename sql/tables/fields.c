@@ -10,7 +10,7 @@ enum field_order {
     ORDER_UNSORTED
 };
 enum {
-    COMPUTED_FIELDS = 3
+    COMPUTED_FIELDS = 4
 };
 
 static struct field *add_field(struct sql_table *table, const struct trace *trace, const char *name,
@@ -49,14 +49,17 @@ static void add_end_field(struct sql_table *table, const struct trace *trace, co
     field->hidden = hidden;
 }
 
-static void add_filtered_field(struct sql_table *table, const struct trace *trace)
+static void add_filtered_field(struct sql_table *table, const struct trace *trace, const char *name,
+                               struct field *original)
 {
-    struct field *field = add_field(table, trace, FILTERED_COLUMN, table->measure->description);
+    if (!original)
+        return;
+    struct field *field = add_field(table, trace, name, original->description);
 
-    field->kind = table->measure->kind;
-    field->cells = table->measure->cells;
-    field->original = table->measure;
-    field->hidden = true;
+    field->kind = original->kind;
+    field->cells = original->cells;
+    field->original = original->original;
+    field->hidden = field->is_for_conditions = true;
 }
 
 /* A trace holds one machine, so importers do not write its id. It is 0, as NULL would join nothing. */
@@ -109,12 +112,14 @@ static struct sql_table describe_table(const struct trace *trace, const struct t
         field->original = find_field(&table, original->name);
         if (column->flags & COLUMN_DURATION || (!table.measure && column->kind == COLUMN_REAL))
             table.measure = field;
+        if (column->flags & COLUMN_START)
+            table.start_time = field;
         if (strcmp(column->name, "machine_id") == 0)
             field->cells = table.machine_id = machine_ids_new(table.rows);
     }
     table.arg_set_id = find_field(&table, "arg_set_id");
-    if (table.measure)
-        add_filtered_field(&table, trace);
+    add_filtered_field(&table, trace, FILTERED_COLUMN, table.measure);
+    add_filtered_field(&table, trace, FILTERED_TIME_COLUMN, table.start_time);
     if (strcmp(info->name, "sched") == 0) /* the one table where Perfetto shows the end */
         add_end_field(&table, trace, "ts_end", false);
     add_end_field(&table, trace, END_COLUMN, true);

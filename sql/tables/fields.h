@@ -10,8 +10,10 @@
 /* The hidden column that holds ts + dur, in tables that have both. */
 #define END_COLUMN "_ts_end"
 
-/* The hidden alias of a table's measure, for conditions that must not split the groups of totals.h. */
+/* Hidden aliases of a table's measure and its time, for conditions that must not split the groups of
+ * totals.h. */
 #define FILTERED_COLUMN "_filtered"
+#define FILTERED_TIME_COLUMN "_filtered_ts"
 
 /* A table with COLUMN_HIDDEN columns has a twin of this name and its own, and only the twin has them. Even a
  * hidden column would make a name ambiguous, or change a USING, in a query written for Perfetto. */
@@ -19,7 +21,7 @@
 
 /* With the columns of totals.h, each must have its own bit in sqlite3_index_info's colUsed. */
 enum {
-    TABLE_MAX_FIELDS = 55
+    TABLE_MAX_FIELDS = 52
 };
 
 struct field {
@@ -28,6 +30,7 @@ struct field {
     enum column_kind kind;
     bool hidden;
     bool is_start_time;
+    bool is_for_conditions; /* it is one of the aliases above */
     uint32_t rows;
     const struct column *cells;  /* NULL for COLUMN_ROW */
     const struct column *addend; /* if not NULL, the field is the sum of the two columns */
@@ -48,7 +51,7 @@ struct sql_table {
     uint32_t rows;
     struct field *fields;
     size_t field_count;
-    struct field *measure, *arg_set_id; /* see totals.h; either may be NULL */
+    struct field *measure, *start_time, *arg_set_id; /* see totals.h; each may be NULL */
 };
 
 struct sql_tables {

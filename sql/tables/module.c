@@ -143,6 +143,7 @@ static int filter(sqlite3_vtab_cursor *base, int plan_number, const char *plan_t
     struct model_cursor *cursor = (struct model_cursor *)base;
     struct search *search = &cursor->search;
 
+    (void)count;
     if (plan_text != cursor->plan_text)
         adopt_plan(cursor, plan_number, plan_text);
     if (cursor->source == ONE_ROW) {
@@ -152,14 +153,10 @@ static int filter(sqlite3_vtab_cursor *base, int plan_number, const char *plan_t
         return SQLITE_OK;
     }
     search_start(search, values);
-    if (search->plan->groups_by_arg) {
-        const unsigned char *key = sqlite3_value_text(values[count - 1]);
-
-        cursor->totals.arg_key.size = 0;
-        buffer_add(&cursor->totals.arg_key, bytes_of(key, (size_t)sqlite3_value_bytes(values[count - 1])));
-    }
-    if (cursor->source == ADDED_UP)
+    if (cursor->source == ADDED_UP) {
+        totals_set_grouping(&cursor->totals, search->plan, values + search->plan->condition_count);
         return load_totals(cursor);
+    }
     cursor->source =
         ordering_start(&cursor->ordering, search->table, search->plan, &search->scan) ? SORTED : SCANNED;
     return load_batch(cursor);

@@ -230,7 +230,7 @@ static bool choose_order(const struct sql_table *table, sqlite3_index_info *info
     return true;
 }
 
-/* Whether this is the alias whose only use is in conditions, and the filters see to all of those. */
+/* Whether this is an alias whose only use is in conditions, and the filters see to all of those. */
 static bool is_only_filtered(const struct sql_table *table, const sqlite3_index_info *info, int column)
 {
     bool has_condition = false;
@@ -242,32 +242,44 @@ static bool is_only_filtered(const struct sql_table *table, const sqlite3_index_
             return false;
         has_condition = true;
     }
-    return has_condition && strcmp(table->fields[column].name, FILTERED_COLUMN) == 0;
+    return has_condition && table->fields[column].is_for_conditions;
 }
 
-static bool take_arg_key(const struct sql_table *table, sqlite3_index_info *info, const struct plan *plan)
+/* Has xFilter get the value that a column is set equal to, `place` after those of the conditions. */
+static bool take_setting(const struct sql_table *table, sqlite3_index_info *info, const struct plan *plan,
+                         enum total_column column, int place)
 {
-    const int key = virtual_table_find_equality(info, (int)table->field_count + TOTAL_ARG_KEY, NULL);
+    const int found = virtual_table_find_equality(info, (int)(table->field_count + column), NULL);
 
-    if (key < 0 || !table->arg_set_id)
-        return false;
-    info->aConstraintUsage[key].argvIndex = plan->condition_count + 1;
-    return true;
+    if (found >= 0)
+        info->aConstraintUsage[found].argvIndex = plan->condition_count + place + 1;
+    return found >= 0;
+}
+
+static uint64_t bits_from_to(enum total_column first, enum total_column last)
+{
+    return (UINT64_C(2) << last) - (UINT64_C(1) << first);
 }
 
 /* False if totals are asked for and cannot be had. */
 static bool choose_totals(const struct sql_table *table, sqlite3_index_info *info, struct plan *plan)
 {
-    const uint64_t totals = info->colUsed >> table->field_count & ((1U << TOTAL_COLUMNS) - 1);
+    const uint64_t totals = info->colUsed >> table->field_count & bits_from_to(TOTAL_ROWS, TOTAL_COLUMNS - 1);
 
     plan->has_totals = totals != 0;
-    plan->totals_measure = table->measure && totals & ((1U << TOTAL_ARG_SET_ID) - (1U << TOTAL_VALUES));
-    plan->groups_by_arg = totals >> TOTAL_ARG_SET_ID;
+    plan->totals_measure = table->measure && totals & bits_from_to(TOTAL_VALUES, TOTAL_MAX);
+    plan->groups_by_arg = totals & bits_from_to(TOTAL_ARG_SET_ID, TOTAL_ARG_KEY);
+    plan->groups_by_bucket = totals & bits_from_to(TOTAL_BUCKET_TS, TOTAL_BUCKET_ORIGIN);
     for (int i = 0; plan->has_totals && is_field(table, i); i++)
         if (info->colUsed >> i & 1 && !is_only_filtered(table, info, i))
             plan->group_fields |= (uint64_t)1 << (table->fields[i].original - table->fields);
-    return totals_can_group_by(table, plan->group_fields, plan->groups_by_arg) &&
-           (!plan->groups_by_arg || take_arg_key(table, info, plan));
+    if (!totals_can_group_by(table, plan->group_fields, plan->groups_by_arg || plan->groups_by_bucket))
+        return false;
+    if (plan->groups_by_bucket)
+        return table->start_time && !plan->groups_by_arg &&
+               take_setting(table, info, plan, TOTAL_BUCKET_SIZE, 0) &&
+               take_setting(table, info, plan, TOTAL_BUCKET_ORIGIN, 1);
+    return !plan->groups_by_arg || (table->arg_set_id && take_setting(table, info, plan, TOTAL_ARG_KEY, 0));
 }
 
 /* `groups` is how many there would be without conditions, if the plan has totals. */

@@ -19,7 +19,7 @@ enum plan_order {
 struct __attribute__((packed)) plan {
     uint64_t group_fields; /* for totals and ORDER_DISTINCT: a bit for each field that tells groups apart */
     bool has_totals, totals_measure;
-    bool groups_by_arg; /* whose key is the last of xFilter's values */
+    bool groups_by_arg, groups_by_bucket; /* xFilter's last values are then the key, or the size and origin */
     uint8_t condition_count, order_count;
     uint8_t order_kind;
     uint8_t key;     /* the condition that is most worth an index */
@@ -38,7 +38,7 @@ struct __attribute__((packed)) plan {
 enum plan_outcome {
     PLAN_GOOD,
     PLAN_FUTILE,     /* it has totals, which leave nearly as many rows as they take */
-    PLAN_IMPOSSIBLE, /* totals are asked for, by too many columns or by an arg without its key */
+    PLAN_IMPOSSIBLE, /* totals are asked for, by too many columns or without a setting that they need */
 };
 
 /* Fills `plan`, and all the outputs of `info` but idxNum. Its idxStr describes the plan for EXPLAIN. */

@@ -8,11 +8,12 @@ enum {
     FIRST_SLOT_BITS = 4,
     SLOTS_PER_GROUP = 4,
     MOST_GROUPS = 1 << 18,
-    ARG_BITS = 20 /* hold a number for each, and a batch more */
+    MORE_BITS = 20 /* hold a number for each, and a batch more */
 };
 
-const char *const total_column_names[] = {"_rows", "_values", "_sum",        "_real_sum",
-                                          "_min",  "_max",    "_arg_set_id", "_arg_key"};
+const char *const total_column_names[] = {"_rows",      "_values",      "_sum",          "_real_sum",
+                                          "_min",       "_max",         "_arg_set_id",   "_arg_key",
+                                          "_bucket_ts", "_bucket_size", "_bucket_origin"};
 
 struct group {
     uint32_t rows, values;
@@ -42,9 +43,9 @@ static unsigned code_bits(struct field *field)
     return profile->low > profile->high ? 0 : bits_for((uint64_t)profile->high - (uint64_t)profile->low + 1);
 }
 
-bool totals_can_group_by(const struct sql_table *table, uint64_t fields, bool with_arg)
+bool totals_can_group_by(const struct sql_table *table, uint64_t fields, bool with_more)
 {
-    unsigned bits = with_arg ? ARG_BITS : 0;
+    unsigned bits = with_more ? MORE_BITS : 0;
 
     for (; fields; fields &= fields - 1)
         bits += code_bits(&table->fields[__builtin_ctzll(fields)]);
@@ -89,9 +90,59 @@ static void add_arg_to_keys(struct totals *totals, const struct trace *trace, co
     for (uint32_t i = 0; i < count; i++) {
         const struct sql_value value =
             arg_reader_find(&totals->args, trace, ids[i], buffer_bytes(&totals->arg_key));
-        keys[i] = keys[i] << ARG_BITS | number_of_value(totals, value, &spelling);
+        keys[i] = keys[i] << MORE_BITS | number_of_value(totals, value, &spelling);
     }
     buffer_free(&spelling);
+}
+
+static struct sql_value number_or_null(sqlite3_value *value)
+{
+    const struct sql_value given = sql_value_of(value);
+
+    return given.type == SQLITE_INTEGER || given.type == SQLITE_FLOAT ? given : sql_null();
+}
+
+void totals_set_grouping(struct totals *totals, const struct plan *plan, sqlite3_value **values)
+{
+    if (plan->groups_by_bucket) {
+        totals->bucket_size = number_or_null(values[0]);
+        totals->bucket_origin = number_or_null(values[1]);
+    } else if (plan->groups_by_arg) {
+        const unsigned char *key = sqlite3_value_text(values[0]);
+
+        totals->arg_key.size = 0;
+        buffer_add(&totals->arg_key, bytes_of(key, (size_t)sqlite3_value_bytes(values[0])));
+    }
+}
+
+/* As SQLite works it out. Where that is not plain, each time is a bucket of its own. */
+static int64_t bucket_of(const struct totals *totals, int64_t ts)
+{
+    const struct sql_value size = totals->bucket_size;
+    const struct sql_value origin = totals->bucket_origin;
+
+    if (ts == CELL_NULL || origin.type != SQLITE_INTEGER || !time_is_valid(origin.integer) ||
+        !time_is_valid(ts))
+        return ts;
+    if (size.type == SQLITE_INTEGER && size.integer > 0)
+        return (ts - origin.integer) / size.integer;
+    return size.type == SQLITE_FLOAT && size.real >= 2 ? (int64_t)((double)(ts - origin.integer) / size.real)
+                                                       : ts;
+}
+
+static void add_bucket_to_keys(struct totals *totals, const struct field *times, const uint32_t *rows,
+                               uint32_t count, uint64_t *keys)
+{
+    int64_t cells[BLOCK_ROWS];
+
+    field_gather(times, rows, count, cells);
+    for (uint32_t i = 0; i < count; i++) {
+        const int64_t bucket = bucket_of(totals, cells[i]);
+
+        totals->bucket_run += bucket != totals->bucket;
+        totals->bucket = bucket;
+        keys[i] = keys[i] << MORE_BITS | totals->bucket_run;
+    }
 }
 
 static inline struct group_slot *probe(struct group_slot *slots, unsigned bits, uint64_t key)
@@ -182,11 +233,14 @@ void totals_compute(struct totals *totals, const struct sql_table *table, const 
         return;
     make_slots(totals, FIRST_SLOT_BITS);
     string_pool_free(&totals->arg_values);
+    totals->bucket_run = 0;
     scan->batch_size = BLOCK_ROWS;
     for (uint32_t count; totals->groups.count < MOST_GROUPS && (count = scan_next(scan, rows));) {
         make_keys(table, plan->group_fields, rows, count, keys);
         if (plan->groups_by_arg)
             add_arg_to_keys(totals, database_trace(scan->database), table->arg_set_id, rows, count, keys);
+        if (plan->groups_by_bucket)
+            add_bucket_to_keys(totals, table->start_time, rows, count, keys);
         add_batch(totals, plan->totals_measure ? table->measure : NULL, rows, keys, count);
     }
 }
@@ -215,6 +269,11 @@ void totals_result(const struct totals *totals, const struct sql_table *table, s
         sql_result(context, sql_text(buffer_bytes(&totals->arg_key)), SQLITE_TRANSIENT);
     else if (column == TOTAL_ARG_SET_ID)
         field_result(table->arg_set_id, field_get(table->arg_set_id, totals->rows.items[number]), context);
+    else if (column == TOTAL_BUCKET_TS)
+        field_result(table->start_time, field_get(table->start_time, totals->rows.items[number]), context);
+    else if (column == TOTAL_BUCKET_SIZE || column == TOTAL_BUCKET_ORIGIN)
+        sql_result(context, column == TOTAL_BUCKET_SIZE ? totals->bucket_size : totals->bucket_origin,
+                   SQLITE_STATIC);
     else if (column == TOTAL_ROWS || column == TOTAL_VALUES)
         sqlite3_result_int64(context, column == TOTAL_ROWS ? group->rows : group->values);
     else if (group->values && table->measure->kind == COLUMN_INTEGER)

@@ -18,8 +18,12 @@ enum total_column {
     TOTAL_REAL_SUM,
     TOTAL_MIN,
     TOTAL_MAX,
-    TOTAL_ARG_SET_ID, /* of a row of the group; all its rows have the same value for one arg */
-    TOTAL_ARG_KEY,    /* a condition on this column says which arg */
+    TOTAL_ARG_SET_ID,  /* of a row of the group; all its rows have the same value for one arg */
+    TOTAL_ARG_KEY,     /* a condition on this column says which arg */
+    TOTAL_BUCKET_TS,   /* of a row of the group; (ts - origin) / size has the same whole part for all its rows
+                        */
+    TOTAL_BUCKET_SIZE, /* conditions on these two give their values */
+    TOTAL_BUCKET_ORIGIN,
     TOTAL_COLUMNS,
 };
 
@@ -31,13 +35,22 @@ struct totals {
     VECTOR(struct group) groups;
     struct group_slot *slots;
     unsigned slot_bits;
-    struct buffer arg_key; /* the caller sets it, if the plan groups by an arg */
+    struct buffer arg_key;
+    struct sql_value bucket_size, bucket_origin;
+    /* Rows come nearly in time order, so each run of them in one bucket is given a number. */
+    int64_t bucket;
+    uint32_t bucket_run;
     struct arg_reader args;
     struct string_pool arg_values; /* numbers them */
 };
 
-/* Whether the cells of these fields, a bit for each, fit in one 64-bit key, with an arg if need be. */
-bool totals_can_group_by(const struct sql_table *table, uint64_t fields, bool with_arg);
+/* Whether the cells of these fields, a bit for each, fit in one 64-bit key, with an arg or a bucket if need
+ * be. */
+bool totals_can_group_by(const struct sql_table *table, uint64_t fields, bool with_more);
+
+/* Takes the key or the bucket, if the plan groups by one, from the values that follow those of its
+ * conditions. */
+void totals_set_grouping(struct totals *totals, const struct plan *plan, sqlite3_value **values);
 
 /* Replaces the groups with those of the next rows of `scan`. None are left once it has ended. */
 void totals_compute(struct totals *totals, const struct sql_table *table, const struct plan *plan,

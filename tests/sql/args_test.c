@@ -136,6 +136,34 @@ static void filters_on_args_match_a_plain_copy(void **state)
     close_with_trace(&example);
 }
 
+static void counts_of_args_match_a_plain_copy(void **state)
+{
+    static const char *const queries[][2] = {
+        {"SELECT count(*) FROM", ""},
+        {"SELECT DISTINCT flat_key FROM", "ORDER BY 1"},
+        {"SELECT key, flat_key, value_type, count(*) FROM", "GROUP BY 1, 2, 3"},
+        {"SELECT display_value, count(*) FROM", "GROUP BY 1"},
+        {"SELECT string_value, count(*) FROM", "WHERE key = 'next_comm' GROUP BY 1"},
+        {"SELECT int_value, count(*) FROM", "WHERE key = 'next_utid' GROUP BY 1"},
+        {"SELECT count(*), max(real_value), count(DISTINCT int_value) FROM", "WHERE flat_key != 'pid'"},
+        {"SELECT count(*), count(DISTINCT arg_set_id) FROM", "WHERE key = 'prio'"},
+        {"SELECT key, count(*) FROM", "WHERE arg_set_id = 7 GROUP BY 1"},
+    };
+    void *databases[] = {open_example(), *state};
+
+    for (size_t i = 0; i < COUNT_OF(databases) * COUNT_OF(queries); i++) {
+        const char *const *query = queries[i % COUNT_OF(queries)];
+        char *ours = memory_printf("%s args %s", query[0], query[1]);
+        char *plain = memory_printf("CREATE TABLE IF NOT EXISTS copy AS SELECT * FROM args; %s copy %s",
+                                    query[0], query[1]);
+
+        assert_same_answer(databases[i / COUNT_OF(queries)], ours, plain);
+        free(ours);
+        free(plain);
+    }
+    close_with_trace(&databases[0]);
+}
+
 /* An OR keeps a query from being rewritten. */
 static void grouping_by_an_arg_matches_the_plain_way(void **state)
 {
@@ -185,6 +213,7 @@ static void groups_without_number_are_complete(void **state)
 
     assert_answer(database, "SELECT count(*), count(DISTINCT extract_arg(arg_set_id, 'n')) FROM slice",
                   "270000|265000");
+    assert_answer(database, "SELECT count(*) >= 265000, count(DISTINCT int_value) FROM args", "1|265000");
     buffer_free(&set);
     close_with_trace(&database);
 }
@@ -241,6 +270,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(args_table_shows_every_kind),
         cmocka_unit_test(filters_on_args_match_a_plain_copy),
+        cmocka_unit_test(counts_of_args_match_a_plain_copy),
         cmocka_unit_test(extract_arg_finds_values_and_names),
         cmocka_unit_test(grouping_by_an_arg_matches_the_plain_way),
         cmocka_unit_test(groups_without_number_are_complete),

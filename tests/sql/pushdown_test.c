@@ -204,6 +204,9 @@ static void totals_give_the_same_rows(void **state)
         "@slice s LEFT JOIN @track t ON t.parent_id = s.depth",
         "@track t LEFT JOIN @slice s ON s.depth = t.id",
         "mixed m, @slice s ON s.depth < m.number",
+        "@placed s",
+        "@track t JOIN @placed AS s ON t.id = s.track_id",
+        "@altered s",
     };
     static const char *const aggregates[] = {
         "count(*)",
@@ -225,8 +228,18 @@ static void totals_give_the_same_rows(void **state)
         "(SELECT sum(s.depth))",
         "count(s.parent_id)",
     };
-    static const char *const keys[] = {"s.name", "depth", "track_id, s.name", "depth % 2",
-                                       "s.name COLLATE NOCASE = 'draw'"};
+    static const char *const keys[] = {"s.name",
+                                       "depth",
+                                       "track_id, s.name",
+                                       "depth % 2",
+                                       "s.name COLLATE NOCASE = 'draw'",
+                                       "ts / 100",
+                                       "(s.ts - 7) / 50, depth",
+                                       "CAST(ts / 3e1 AS INT)",
+                                       "ts / 100 * 100, ts / 30",
+                                       "ts / 2.5",
+                                       "3 * ts / 100",
+                                       "CAST((ts - trace_start()) / 25 AS INTEGER)"};
     static const char *const conditions[] = {
         "1",
         "dur > 0",
@@ -240,10 +253,21 @@ static void totals_give_the_same_rows(void **state)
         "dur > 2 * depth",
         "track_id IN (SELECT id FROM @track WHERE name = 'GC')",
         "CASE WHEN depth AND dur > 9 AND 1 THEN 0 ELSE 1 END",
+        "ts >= 100 + trace_start() AND s.ts < (2 * 400.5)",
+        "ts BETWEEN 50 AND 900 AND dur BETWEEN 1 AND 20",
+        "ts > 50 AND ts < 90 * dur",
+        "ts > 50 AND ts BETWEEN 5 AND 900 = depth",
+        "dur > 1 AND depth BETWEEN ts > 500 AND ts > 900",
     };
     uint64_t seed = 6;
 
-    for (int i = 0; i < 250; i++) {
+    assert_as_plain(
+        *state,
+        "CREATE VIEW @placed AS SELECT s.ts, dur, s.name, depth, track_id, s.parent_id, k.name AS track"
+        " FROM @slice s LEFT JOIN @track k ON k.id = track_id WHERE depth < 6 -- all but the deepest\n;"
+        "CREATE VIEW @altered AS SELECT ts * 2 AS ts, depth dur, dur, name, depth, track_id, parent_id"
+        " FROM @slice; SELECT 1");
+    for (int i = 0; i < 700; i++) {
         const char *key = i % 4 ? PICK(&seed, keys) : "NULL";
         struct buffer sql = {0};
 
@@ -252,7 +276,7 @@ static void totals_give_the_same_rows(void **state)
         buffer_printf(&sql, " FROM %s", PICK(&seed, sources));
         buffer_printf(&sql, " WHERE %s", PICK(&seed, conditions));
         if (i % 4)
-            buffer_printf(&sql, " GROUP BY %s HAVING count(*) > 2 ORDER BY count(*), 1, 2", key);
+            buffer_printf(&sql, " GROUP BY %s HAVING count(*) > 2 ORDER BY count(*), 1, 2, 3", key);
         buffer_add_text(&sql, i % 5 ? "" : ")");
         assert_built_as_plain(*state, &sql);
     }
@@ -265,6 +289,51 @@ static void totals_give_the_same_rows(void **state)
                            "EXPLAIN QUERY PLAN SELECT name, sum(dur) FROM slice WHERE dur > 0 GROUP BY 1",
                            "dur> TOTALS");
     assert_answer(*state, "SELECT \"count( * )\" FROM (SELECT count( * ) FROM slice)", "3172");
+}
+
+static void totals_are_used_where_they_can_be(void **state)
+{
+    static const char *const queries[] = {
+        "SELECT count(DISTINCT name) FROM slice",
+        "SELECT depth, sum(dur) FROM slice WHERE ts BETWEEN trace_start() + 5 AND 900 GROUP BY 1",
+        "SELECT ts / 100, sum(dur) FROM slice GROUP BY 1",
+        "SELECT CAST((ts - 5) / 1e2 AS INT) AS bucket, max(value) FROM counter GROUP BY bucket",
+        "SELECT track_name, avg(dur) FROM thread_slice WHERE dur > 0 GROUP BY 1",
+        "SELECT DISTINCT s.thread_name FROM thread_or_process_slice s",
+    };
+
+    assert_answer(*state, "INCLUDE PERFETTO MODULE slices.with_context; SELECT 1", "1");
+    for (size_t i = 0; i < COUNT_OF(queries); i++) {
+        char *plan = memory_printf("EXPLAIN QUERY PLAN %s", queries[i]);
+
+        assert_answer_contains(*state, plan, "TOTALS");
+        free(plan);
+    }
+}
+
+static void a_view_keeps_its_meaning_when_added_up(void **state)
+{
+    static const char *const queries[] = {
+        "CREATE VIEW @named AS SELECT depth, k.name FROM @slice s JOIN @track k ON k.id = s.track_id; SELECT 1",
+        "SELECT DISTINCT name, depth FROM @named ORDER BY 1, 2",
+        "SELECT *, count(*) FROM @named GROUP BY 1, 2",
+        "WITH @track(id, name) AS (VALUES (1, 'x')) SELECT name, count(*) FROM @named GROUP BY 1",
+        "WITH a AS (SELECT 1), @named AS (SELECT 'x' name) SELECT name, count(*) FROM @named GROUP BY 1",
+        "CREATE VIEW @few AS SELECT depth FROM @slice LIMIT 9; SELECT count(*) FROM @few",
+        "CREATE VIEW @once AS SELECT DISTINCT depth FROM @slice; SELECT count(*) FROM @once",
+        "CREATE VIEW @one AS SELECT max(depth) FROM @slice; SELECT count(*) FROM @one",
+        "CREATE VIEW @twice AS SELECT depth FROM @slice UNION ALL SELECT 1; SELECT count(*) FROM @twice",
+        "CREATE PERFETTO FUNCTION @counted() RETURNS INT AS SELECT count(*) FROM @named; SELECT @counted()",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(queries); i++)
+        assert_as_plain(*state, queries[i]);
+    assert_answer(*state, "DROP VIEW named; CREATE VIEW named AS SELECT 1; SELECT counted()", "1");
+    assert_as_plain(
+        *state,
+        "CREATE VIEW @joined AS SELECT k.name FROM @slice s JOIN mixed m JOIN @track k ON k.id = s.track_id;"
+        "CREATE TEMP TABLE IF NOT EXISTS mixed(a); SELECT count(*) FROM @joined");
+    assert_answer(*state, "DROP TABLE temp.mixed; SELECT 1", "1");
 }
 
 static void sums_that_overflow_fail(void **state)
@@ -358,6 +427,8 @@ int main(void)
         cmocka_unit_test(joins_give_the_same_rows),
         cmocka_unit_test(awkward_queries_give_the_same_rows),
         cmocka_unit_test(totals_give_the_same_rows),
+        cmocka_unit_test(totals_are_used_where_they_can_be),
+        cmocka_unit_test(a_view_keeps_its_meaning_when_added_up),
         cmocka_unit_test(sums_that_overflow_fail),
         cmocka_unit_test(work_is_taken_over),
         cmocka_unit_test(long_orders_are_complete),
