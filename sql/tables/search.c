@@ -2,6 +2,7 @@
 
 enum {
     FEW_CANDIDATES = 16,
+    LONGEST_STRIDE = 64,
     /* Over all queries, a column is indexed once it has been scanned this many times for a key. */
     SCANS_BEFORE_INDEX = 4,
     /* An IN is looked up value by value only if it has fewer values than one for this many rows. */
@@ -72,13 +73,31 @@ uint32_t search_one_row(struct search *search, sqlite3_value **values)
     return (uint32_t)row;
 }
 
-static struct row_range rows_between(const struct field *field, struct row_range within, int64_t low,
-                                     int64_t high)
+/* As field_lower_bound(), but quicker if the row is at `guess` or a little after it. */
+static uint32_t lower_bound_near(const struct field *field, struct row_range within, int64_t cell,
+                                 uint32_t guess)
+{
+    if (guess >= within.first && guess < within.end &&
+        (guess == within.first || field_get(field, guess - 1) < cell)) {
+        within.first = guess;
+        for (uint32_t stride = 1; stride <= LONGEST_STRIDE && stride < within.end - within.first;
+             stride *= 4) {
+            if (field_get(field, within.first + stride - 1) >= cell)
+                return field_lower_bound(field, within.first, within.first + stride - 1, cell);
+            within.first += stride;
+        }
+    }
+    return field_lower_bound(field, within.first, within.end, cell);
+}
+
+/* A join mostly asks for its keys in order, and each has few rows. */
+static struct row_range rows_between(struct search *search, const struct field *field,
+                                     struct row_range within, int64_t low, int64_t high)
 {
     if (low > CELL_NULL + 1 || field_get(field, within.first) == CELL_NULL)
-        within.first = field_lower_bound(field, within.first, within.end, low);
+        search->last_found = within.first = lower_bound_near(field, within, low, search->last_found);
     if (high < INT64_MAX)
-        within.end = field_lower_bound(field, within.first, within.end, high + 1);
+        within.end = lower_bound_near(field, within, high + 1, within.first);
     return within;
 }
 
@@ -114,7 +133,7 @@ static struct row_range narrow_rows(struct search *search, uint32_t *settled)
             return (struct row_range){0, 0};
         if (!can_bisect(search, filter->field))
             continue;
-        range = rows_between(filter->field, range, filter->low, filter->high);
+        range = rows_between(search, filter->field, range, filter->low, filter->high);
         *settled |= (uint32_t)(filter->test == TEST_NONE) << i;
     }
     return range;
@@ -197,7 +216,7 @@ static struct row_list rows_of_set(struct search *search, const struct filter *k
                 vector_push(listed, found.rows[place]);
         } else {
             const struct row_range found =
-                rows_between(key->field, (struct row_range){0, row_number.rows}, cell, cell);
+                rows_between(search, key->field, (struct row_range){0, row_number.rows}, cell, cell);
             for (uint32_t row = found.first; row < found.end; row++)
                 vector_push(listed, row);
         }

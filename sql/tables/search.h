@@ -16,7 +16,8 @@ struct search {
     struct filter filters[PLAN_MAX_CONDITIONS];
     struct scan scan;
 
-    uint64_t work; /* rows looked at in all its runs */
+    uint64_t work;       /* rows looked at in all its runs */
+    uint32_t last_found; /* in a sorted field */
     bool scans_for_key;
     enum {
         SUBSET_UNTRIED,
