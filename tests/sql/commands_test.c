@@ -133,7 +133,9 @@ static void an_export_reads_without_us(void **state)
 {
     static const char sql[] =
         "SELECT (SELECT count(*) FROM raw JOIN args USING (arg_set_id)) a, (SELECT sum(ts_end - ts) FROM sched) b,"
-        " (SELECT count(*) FROM counters) c, (SELECT max(dur) FROM slice JOIN thread_track t ON t.id = track_id) d";
+        " (SELECT count(*) FROM counters) c, (SELECT max(dur) FROM slice JOIN thread_track t ON t.id = track_id) d,"
+        " (SELECT sum(e.id * (length(key || display_value) + ifnull(int_value % 1009, unicode(string_value))))"
+        "  FROM ftrace_event e JOIN args USING (arg_set_id)) e, (SELECT count(*) FROM slice JOIN args USING (arg_set_id)) f";
     const char *path = scratch_path("out.db");
     struct buffer rows = {0};
     sqlite3 *plain;
@@ -141,9 +143,13 @@ static void an_export_reads_without_us(void **state)
     (void)state;
     assert_prints(RUN_TRACETTY("export", EXAMPLE, path), "");
     assert_int_equal(sqlite3_open_v2(path, &plain, SQLITE_OPEN_READONLY, NULL), SQLITE_OK);
-    buffer_add_text(&rows, "a,b,c,d\n");
+    buffer_add_text(&rows, "a,b,c,d,e,f\n");
     assert_int_equal(sqlite3_exec(plain, sql, add_row, &rows, NULL), SQLITE_OK);
     assert_prints(query_as("csv", sql), buffer_text(&rows));
+    rows.size = 0;
+    sqlite3_exec(plain, "SELECT count(*) > 2 * count(DISTINCT arg_set_id) FROM ftrace_event", add_row, &rows,
+                 NULL);
+    assert_string_equal(buffer_text(&rows), "1\n");
     sqlite3_close(plain);
     buffer_free(&rows);
 }
