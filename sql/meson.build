@@ -1,5 +1,6 @@
 sql_sources = files(
-  'database.c', 'export.c', 'json_text.c', 'packages.c', 'script.c', 'shared_sets.c', 'table_function.c', 'value.c', 'virtual_table.c',
+  'database.c', 'export.c', 'json_text.c', 'packages.c', 'script.c', 'shared_sets.c',
+  'table_function.c', 'value.c', 'virtual_table.c',
 )
 sql_dependencies = [model, sqlite, threads, dependency('libpcre2-8'), dependency('libutf8proc')]
 # Each of these becomes C strings, declared in "sql/statements.h": see scripts/embed_sql.py.
