@@ -4,14 +4,6 @@
 
 #include "model/hash.h"
 
-/* 96 bits of hash stand for the text, as comparing it would mean two more waits for memory. Even a pool that
- * is full has a chance below 1 in 10^10 of two alike, and a seed that no file can know keeps it so. */
-struct string_slot {
-    uint64_t hash;
-    uint32_t more_hash;
-    string_id id;
-};
-
 static inline struct string_slot fingerprint(const struct string_pool *pool, struct bytes text)
 {
     const XXH128_hash_t hash = XXH3_128bits_withSeed(text.data, text.size, pool->seed);
@@ -45,20 +37,34 @@ static void grow(struct string_pool *pool)
     free(old);
 }
 
-string_id string_intern(struct string_pool *pool, struct bytes text)
+struct string_slot string_expect(struct string_pool *pool, struct bytes text)
 {
-    if (pool->texts.count >= pool->slot_count / 8 * 5)
+    if (!pool->slots)
         grow(pool);
     const struct string_slot wanted = fingerprint(pool, text);
-    struct string_slot *slot = probe(pool, wanted);
 
-    if (slot->id == STRING_NONE) {
-        if (pool->texts.count == INT32_MAX)
-            memory_exhausted();
-        vector_push(&pool->texts, arena_copy(&pool->arena, text));
-        *slot = (struct string_slot){wanted.hash, wanted.more_hash, string_count(pool)};
-    }
-    return slot->id;
+    __builtin_prefetch(&pool->slots[wanted.hash & (pool->slot_count - 1)]);
+    return wanted;
+}
+
+string_id string_intern_expected(struct string_pool *pool, struct bytes text, struct string_slot expected)
+{
+    struct string_slot *slot = probe(pool, expected);
+
+    if (slot->id != STRING_NONE)
+        return slot->id;
+    if (pool->texts.count == INT32_MAX)
+        memory_exhausted();
+    vector_push(&pool->texts, arena_copy(&pool->arena, text));
+    *slot = (struct string_slot){expected.hash, expected.more_hash, string_count(pool)};
+    if (pool->texts.count >= pool->slot_count / 8 * 5)
+        grow(pool);
+    return string_count(pool);
+}
+
+string_id string_intern(struct string_pool *pool, struct bytes text)
+{
+    return string_intern_expected(pool, text, string_expect(pool, text));
 }
 
 string_id string_find(const struct string_pool *pool, struct bytes text)

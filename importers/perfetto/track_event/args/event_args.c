@@ -60,11 +60,7 @@ void event_args_init(struct event_args *args, struct import *import, struct chro
 
 void event_args_free(struct event_args *args)
 {
-    schema_free(&args->writer.schema);
-    buffer_free(&args->writer.set);
-    buffer_free(&args->writer.path);
-    buffer_free(&args->writer.scratch);
-    vector_free(&args->writer.repeats);
+    writer_free(&args->writer);
     memo_free(&args->memo);
     vector_free(&args->waiting);
     arena_free(&args->waiting_bytes);
@@ -248,16 +244,14 @@ static arg_set_id write_event(struct event_args *args, const struct sequence *se
     struct arg_writer *writer = &args->writer;
 
     writer->sequence = sequence;
-    writer->must_wait = writer->depends_on_time = false;
-    writer->faults = 0;
-    writer->set.size = writer->repeats.count = 0;
+    writer_begin_set(writer);
     for (struct wire_field field; !writer->must_wait && wire_next(&fields, &field);)
         write_event_field(args, &field, moment);
     writer->sequence = NULL;
     if (writer->must_wait)
         return ARG_SET_NONE;
     count_faults(writer->import->trace, writer->faults);
-    return args_store(writer->import->trace, &writer->set);
+    return writer_store_set(writer);
 }
 
 /* Losses are counted for every event that has them, and an iid may yet be defined. */

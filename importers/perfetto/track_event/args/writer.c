@@ -16,6 +16,47 @@ enum location_field {
     LOCATION_LINE = 4
 };
 
+void writer_begin_set(struct arg_writer *writer)
+{
+    writer->must_wait = writer->depends_on_time = false;
+    writer->faults = 0;
+    writer->set.size = writer->repeats.count = writer->waiting.count = writer->waiting_bytes.size = 0;
+}
+
+arg_set_id writer_store_set(struct arg_writer *writer)
+{
+    struct trace *trace = writer->import->trace;
+    const struct bytes set = buffer_bytes(&writer->set);
+    struct bytes texts = buffer_bytes(&writer->waiting_bytes);
+    struct buffer *whole = &writer->scratch;
+    size_t done = 0;
+
+    whole->size = 0;
+    for (size_t i = 0; i < writer->waiting.count; i++) {
+        const struct waiting_text *text = &writer->waiting.items[i];
+
+        buffer_add(whole, bytes_drop(bytes_take(set, text->place), done));
+        args_add_string(
+            whole, text->key, ARG_STRING,
+            string_intern_expected(&trace->strings, bytes_take(texts, text->size), text->expected));
+        texts = bytes_drop(texts, text->size);
+        done = text->place + 1;
+    }
+    buffer_add(whole, bytes_drop(set, done));
+    return args_store(trace, whole);
+}
+
+void writer_free(struct arg_writer *writer)
+{
+    schema_free(&writer->schema);
+    buffer_free(&writer->set);
+    vector_free(&writer->waiting);
+    buffer_free(&writer->waiting_bytes);
+    buffer_free(&writer->path);
+    buffer_free(&writer->scratch);
+    vector_free(&writer->repeats);
+}
+
 size_t path_enter(struct arg_writer *writer, struct bytes name)
 {
     const size_t former_size = writer->path.size;
@@ -121,8 +162,13 @@ void write_text(struct arg_writer *writer, struct bytes text)
     /* Some writers count a C string's terminator as part of it. */
     if (text.size && memchr(text.data, '\0', text.size) == text.data + text.size - 1)
         text.size--;
-    if (find_key(writer, &key))
-        args_add_string(&writer->set, key, ARG_STRING, string_intern(&writer->import->trace->strings, text));
+    if (!find_key(writer, &key))
+        return;
+    vector_push(&writer->waiting,
+                (struct waiting_text){writer->set.size, text.size, key,
+                                      string_expect(&writer->import->trace->strings, text)});
+    buffer_add(&writer->waiting_bytes, text);
+    buffer_add_byte(&writer->set, 0);
 }
 
 void write_base64(struct arg_writer *writer, struct bytes binary)

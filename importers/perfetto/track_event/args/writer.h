@@ -29,10 +29,19 @@ enum arg_fault {
     ARG_FAULT_UNKNOWN_FIELD = 8,
 };
 
+/* An event's texts are interned together at its end. */
+struct waiting_text {
+    size_t place, size; /* in `set`; of its bytes */
+    arg_key key;
+    struct string_slot expected;
+};
+
 struct arg_writer {
     struct import *import;
     struct schema schema;
-    struct buffer set;
+    struct buffer set; /* a byte there holds the place of each waiting text */
+    VECTOR(struct waiting_text) waiting;
+    struct buffer waiting_bytes;
     struct buffer path; /* the key of the value being written */
     struct buffer scratch;
     VECTOR(struct repeat) repeats;
@@ -57,6 +66,10 @@ struct source_location {
     bool has_line;
     uint32_t line;
 };
+
+void writer_begin_set(struct arg_writer *writer);
+arg_set_id writer_store_set(struct arg_writer *writer);
+void writer_free(struct arg_writer *writer);
 
 /* These lengthen the path, and return its former size for path_leave(). */
 size_t path_enter(struct arg_writer *writer, struct bytes name);
