@@ -79,6 +79,9 @@ struct event {
     int64_t tid;
     uint32_t utid;
     uint16_t flags;
+    /* The last text that came within the record, which is nearer at hand than its copy in the pool. */
+    int64_t inline_cell;
+    struct bytes inline_text;
 };
 
 /* `field` is a place in the rule's `fields`. */

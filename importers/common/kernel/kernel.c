@@ -131,10 +131,10 @@ static inline const struct binding *binding_for(struct kernel *kernel, uint32_t 
     return is_current ? &kernel->bindings.items[type] : intake_bind(kernel, type);
 }
 
-static inline int64_t *read_cells(struct kernel *kernel, const struct binding *binding,
-                                  const struct kernel_event *record)
+static inline void read_cells(struct event *event, const struct binding *binding,
+                              const struct kernel_event *record)
 {
-    int64_t *cells = kernel->cells.items + 1;
+    int64_t *cells = event->cells = event->kernel->cells.items + 1;
     const uint8_t *text = (const uint8_t *)&record->values[record->value_count];
     const size_t count = binding->field_count;
 
@@ -144,13 +144,11 @@ static inline int64_t *read_cells(struct kernel *kernel, const struct binding *b
         int64_t *cell = &cells[binding->text_fields.items[i]];
 
         if (*cell < 0 && *cell != CELL_NULL) {
-            const struct bytes inline_text = bytes_of(text, (size_t)(-1 - *cell));
-
-            *cell = string_intern(&kernel->import->trace->strings, inline_text);
-            text += inline_text.size;
+            event->inline_text = bytes_of(text, (size_t)(-1 - *cell));
+            event->inline_cell = *cell = string_intern(&event->import->trace->strings, event->inline_text);
+            text += event->inline_text.size;
         }
     }
-    return cells;
 }
 
 /* Takes in what the record says of its thread. Where nobody can be named, the tid is -1. */
@@ -224,12 +222,12 @@ static void add_event(void *context, int64_t ts, const void *bytes, size_t size)
     struct event event = {.kernel = kernel,
                           .import = kernel->import,
                           .bound = binding->rules.items,
-                          .cells = read_cells(kernel, binding, record),
                           .ts = ts,
                           .cpu = record->cpu,
                           .tid = is_bare_tid ? record->tid : emitter_of(kernel, record),
                           .flags = record->flags};
 
+    read_cells(&event, binding, record);
     if (binding->rules.count && event.bound->rule->prepare)
         event.bound->rule->prepare(&event);
     event.utid = processes_thread(event.import->processes, event.tid);

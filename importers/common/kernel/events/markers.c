@@ -195,11 +195,17 @@ static enum marker_form read_fields(const struct event *event, struct marker *ma
     return marker->phase && strchr("BECI", marker->phase) ? MARKER_VALID : MARKER_MALFORMED;
 }
 
+static struct bytes text_of_marker(const struct event *event)
+{
+    return event->cells[event->bound->fields[TEXT].text] == event->inline_cell ? event->inline_text
+                                                                               : event_text(event, TEXT);
+}
+
 static void read_marker(const struct event *event)
 {
     struct marker marker;
     const enum marker_form form = event_has(event, TEXT) || !event_has(event, PID)
-                                      ? marker_parse(event_text(event, TEXT), &marker)
+                                      ? marker_parse(text_of_marker(event), &marker)
                                       : read_fields(event, &marker);
 
     if (form == MARKER_VALID)
