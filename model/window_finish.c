@@ -1,4 +1,5 @@
 /* Closes up the rows that the window keeps. */
+#include "model/metadata.h"
 #include "model/window_state.h"
 
 static const struct {
@@ -104,5 +105,7 @@ bool window_finish(struct window *window, struct error *err)
     for (size_t i = 0; i < window->tables.count; i++)
         close_up(window, &window->tables.items[i]);
     trace_set_bounds(trace, shown);
+    metadata_set_integer(trace, METADATA_SINGLE, "whole_trace_start_ns", whole.start);
+    metadata_set_integer(trace, METADATA_SINGLE, "whole_trace_end_ns", whole.end);
     return true;
 }

@@ -122,6 +122,9 @@ WITH r AS MATERIALIZED (SELECT * FROM recording)
 SELECT NULL AS label, 'Trace' AS value, NULL AS link, NULL AS id, NULL AS ts
 UNION ALL SELECT 'Start with', '2 for what stands out, then y for why', NULL, NULL, NULL
 UNION ALL SELECT 'Duration', format_duration(dur), NULL, NULL, NULL FROM r
+UNION ALL SELECT 'Window', 'from ' || format_duration(start_ts - s.int_value) || ' of ' || format_duration(e.int_value - s.int_value),
+                 NULL, NULL, NULL
+          FROM r, metadata s, metadata e WHERE s.name = 'whole_trace_start_ns' AND e.name = 'whole_trace_end_ns'
 UNION ALL SELECT 'System', system || ifnull(' ' || release, '') || ifnull(' ' || architecture, ''), NULL, NULL, NULL FROM r
 UNION ALL SELECT 'Android', android_build, NULL, NULL, NULL FROM r
 UNION ALL SELECT 'Processes', format_count(processes), NULL, NULL, NULL FROM r

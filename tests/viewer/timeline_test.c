@@ -24,6 +24,19 @@ static void the_first_screen_is_complete_at_any_size(void **state)
     assert_screen_matches(screen, "viewer/screens/json.txt");
 }
 
+static void the_view_opens_where_scheduling_was_recorded(void **state)
+{
+    char *late =
+        memory_printf("ui-10 (10) [000] .... 99.910000: tracing_mark_write: C|10|early|1\n%s", kernel_sample);
+    struct screen *screen = open_sample(state, late, 80, 24);
+
+    assert_in_range(span_of(screen), 10000000, 11000000);
+    assert_true(selection_of(screen)->from <= INT64_C(100000000000));
+    screen_keys(screen, "0");
+    assert_screen_contains(screen, "whole trace");
+    free(late);
+}
+
 static void the_example_is_searched_and_its_slice_shown(void **state)
 {
     struct screen *screen = open_sample(state, NULL, 80, 24);
@@ -310,6 +323,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCREEN_TEST(the_first_screen_is_complete_at_any_size),
+        SCREEN_TEST(the_view_opens_where_scheduling_was_recorded),
         SCREEN_TEST(the_example_is_searched_and_its_slice_shown),
         SCREEN_TEST(zooming_keeps_the_cursor_in_its_place),
         SCREEN_TEST(panning_stops_at_the_ends),

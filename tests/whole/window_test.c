@@ -2,10 +2,12 @@
 #include <inttypes.h>
 
 #include "importers/load.h"
+#include "model/time.h"
 #include "tests/generator/generator.h"
 #include "tests/support/query.h"
 #include "tests/support/run.h"
 #include "tests/support/test.h"
+#include "tests/viewer/screen.h"
 
 /* Enough for several sweeps. */
 enum {
@@ -94,6 +96,19 @@ static void counters_start_with_their_last_earlier_value_and_flows_need_both_end
     trace_free(part);
 }
 
+static void the_screen_says_where_the_window_is(void **state)
+{
+    const struct bytes json = BYTES_LITERAL("[{\"ph\":\"X\",\"ts\":1000000,\"dur\":9000000,\"name\":\"a\"}]");
+    struct screen *screen =
+        screen_open(load_window(json, (struct window_edges){{EDGE_SINCE_START, INT64_C(3) * NS_PER_S},
+                                                            {EDGE_SINCE_START, INT64_C(5) * NS_PER_S}}),
+                    100, 24);
+
+    (void)state;
+    assert_contains(screen_line(screen, 0), "2 s from 3 s");
+    screen_close(screen);
+}
+
 static void wrong_windows_are_explained(void **state)
 {
     static const struct {
@@ -123,6 +138,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_window_holds_exactly_the_rows_that_overlap_it),
         cmocka_unit_test(counters_start_with_their_last_earlier_value_and_flows_need_both_ends),
+        cmocka_unit_test(the_screen_says_where_the_window_is),
         cmocka_unit_test(wrong_windows_are_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,8 @@ enum {
     FACT_CPUS,
     FACT_THREADS,
     FACT_WARNINGS,
-    FACT_FIRST_WARNING
+    FACT_FIRST_WARNING,
+    FACT_WINDOW_OFFSET
 };
 enum {
     MIN_SCREEN_LINES = 4,
@@ -48,6 +49,22 @@ static int draw_count(struct area area, int x, struct style style, int64_t count
     return x;
 }
 
+static int draw_length(const struct app *app, struct area area, int x)
+{
+    const struct rows *facts = query_rows(app->facts);
+    const struct formatted length = format_duration(app_trace_end(app) - app_trace_start(app));
+
+    if (rows_is_null(facts, 0, FACT_WINDOW_OFFSET))
+        return draw_fact(area, x, STYLE_BAR, length.text);
+
+    char *text = memory_printf("%s from %s", length.text,
+                               format_duration(rows_integer(facts, 0, FACT_WINDOW_OFFSET)).text);
+
+    x = draw_fact(area, x, STYLE_BAR, text);
+    free(text);
+    return x;
+}
+
 static void draw_header(struct app *app, struct area line)
 {
     const struct rows *facts = query_rows(app->facts);
@@ -65,7 +82,7 @@ static void draw_header(struct app *app, struct area line)
 
     x = draw_text(area_part(area, 0, 0, room, 1), x, 0, strong, app->setup.name);
     x = draw_count(area, x, STYLE(COLOUR_MATCH, COLOUR_BAR, EMPHASIS_BOLD), warnings, "warning");
-    x = draw_fact(area, x, STYLE_BAR, format_duration(app_trace_end(app) - app_trace_start(app)).text);
+    x = draw_length(app, area, x);
     x = draw_count(area, x, STYLE_BAR, rows_integer(facts, 0, FACT_CPUS), "CPU");
     draw_count(area, x, STYLE_BAR, rows_integer(facts, 0, FACT_THREADS), "thread");
 }

@@ -342,6 +342,15 @@ static void place_cursor(struct timeline *timeline)
     }
 }
 
+/* A log or a ring buffer often reaches back far before the scheduling does. */
+static void skip_unscheduled_start(struct timeline *timeline)
+{
+    struct viewport *view = &timeline->view;
+
+    if (timeline->busy_span > 0 && timeline->busy_span < (view->trace_end - view->trace_start) / 2)
+        viewport_fit(view, view->trace_end - timeline->busy_span, timeline->busy_span, 100);
+}
+
 static void add_nodes(struct timeline *timeline)
 {
     struct tree *tree = &timeline->tree;
@@ -380,6 +389,7 @@ void timeline_load(struct timeline *timeline)
     choose_folds(timeline);
     tree_flatten(tree);
     place_cursor(timeline);
+    skip_unscheduled_start(timeline);
     timeline_set_line(timeline, 0);
     timeline_select_here(timeline);
 }
