@@ -84,8 +84,8 @@ static int fail_for_missing_argument(struct function_table *table, size_t argume
                               function->arguments[argument].name);
 }
 
-/* The plan's number has a bit for each argument that is given, which xFilter gets in order, and above those one
- * for each column that is read. */
+/* The plan's number has a bit for each argument that is given, which xFilter gets in order, and above those
+ * one for each column that is read. */
 static int best_index(sqlite3_vtab *base, sqlite3_index_info *info)
 {
     struct function_table *table = (struct function_table *)base;

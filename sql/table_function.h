@@ -32,7 +32,7 @@ struct table_call {
     /* Each has its declared type, or is NULL where that is allowed. A NULL's `integer` is 0. */
     struct sql_value arguments[TABLE_FUNCTION_MAX_ARGUMENTS];
     uint32_t used_columns; /* a bit for each of the first few */
-    struct arena arena; /* for texts and scratch space; lives as long as the rows */
+    struct arena arena;    /* for texts and scratch space; lives as long as the rows */
     VECTOR(struct sql_value) values;
 };
 
@@ -72,7 +72,8 @@ static inline struct sql_value call_copy_text(struct table_call *call, struct by
     return sql_value_copy(&call->arena, sql_text(text));
 }
 
-/* Whether the statement reads any of the columns numbered from `first` up to `end`. Others may hold anything. */
+/* Whether the statement reads any of the columns numbered from `first` up to `end`. Others may hold anything.
+ */
 bool call_uses_columns(const struct table_call *call, unsigned first, unsigned end);
 
 /* Long loops ask this now and then. */

@@ -86,7 +86,8 @@ static void start_summaries(struct builder *builder)
     free(spans->best_in_chunk);
     peaks_free(&spans->ranks);
     peaks_free(&spans->ends);
-    spans->totals = memory_zeroed(((size_t)chunk_count(spans) + 1) * spans->class_count, sizeof *spans->totals);
+    spans->totals =
+        memory_zeroed(((size_t)chunk_count(spans) + 1) * spans->class_count, sizeof *spans->totals);
     peaks_init(&spans->ranks, chunk_count(spans));
     spans->best_in_chunk = memory_zeroed(chunk_count(spans), 1);
     if (spans->source.dur && !spans->source.state)

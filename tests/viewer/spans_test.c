@@ -234,7 +234,8 @@ static void peaks_agree_with_a_scan(void **state)
 
         peaks_init(&peaks, counts[round]);
         for (size_t leaf = 0; leaf < counts[round]; leaf++)
-            peaks_raise(&peaks, leaf, round % 3 == 2 ? INT64_MIN : (int64_t)random_below(&seed, counts[round]));
+            peaks_raise(&peaks, leaf,
+                        round % 3 == 2 ? INT64_MIN : (int64_t)random_below(&seed, counts[round]));
         peaks_finish(&peaks);
         for (int question = 0; question < 300; question++) {
             const size_t from = random_below(&seed, counts[round]);
