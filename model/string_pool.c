@@ -24,7 +24,7 @@ static inline struct string_slot *probe(const struct string_pool *pool, struct s
 static void grow(struct string_pool *pool)
 {
     struct string_slot *old = pool->slots;
-    const size_t old_count = pool->slot_count;
+    const size_t old_count = old ? pool->slot_count : 0;
 
     if (!old && getrandom(&pool->seed, sizeof pool->seed, GRND_NONBLOCK) < 0)
         pool->seed = (uintptr_t)pool;

@@ -195,70 +195,71 @@ static void joins_give_the_same_rows(void **state)
     }
 }
 
+static const char *const total_sources[] = {
+    "@slice s",
+    "@slice AS s JOIN @track t ON t.id = s.track_id",
+    "@track t CROSS JOIN @slice s ON t.id = track_id",
+    "@slice s LEFT JOIN @track t ON t.parent_id = s.depth",
+    "@track t LEFT JOIN @slice s ON s.depth = t.id",
+    "mixed m, @slice s ON s.depth < m.number",
+    "@placed s",
+    "@track t JOIN @placed AS s ON t.id = s.track_id",
+    "@altered s",
+};
+static const char *const total_aggregates[] = {
+    "count(*)",
+    "count()",
+    "count(dur)",
+    "sum(s.dur) / 2",
+    "total(dur) total",
+    "round(avg(dur), 6)",
+    "min(dur)",
+    "max(s.dur) AS longest",
+    "max(depth)",
+    "count(DISTINCT s.name)",
+    "sum(depth)",
+    "max(dur, 5) * 0",
+    "count(1) + 1",
+    "median(dur)",
+    "sum(dur > 5)",
+    "count(*) FILTER (WHERE depth = 1)",
+    "(SELECT sum(s.depth))",
+    "count(s.parent_id)",
+};
+static const char *const total_keys[] = {"s.name",
+                                         "depth",
+                                         "track_id, s.name",
+                                         "depth % 2",
+                                         "s.name COLLATE NOCASE = 'draw'",
+                                         "ts / 100",
+                                         "(s.ts - 7) / 50, depth",
+                                         "CAST(ts / 3e1 AS INT)",
+                                         "ts / 100 * 100, ts / 30",
+                                         "ts / 2.5",
+                                         "3 * ts / 100",
+                                         "CAST((ts - trace_start()) / 25 AS INTEGER)"};
+static const char *const total_conditions[] = {
+    "1",
+    "dur > 0",
+    "s.dur != -1 AND dur < 20 AND depth > 0",
+    "dur > 3 AND dur % 2",
+    "depth BETWEEN 1 AND dur > 0",
+    "dur > 25 OR depth = 2",
+    "NOT dur > 10",
+    "s.name LIKE 'd%' AND dur >= 1e1",
+    "dur > 5000",
+    "dur > 2 * depth",
+    "track_id IN (SELECT id FROM @track WHERE name = 'GC')",
+    "CASE WHEN depth AND dur > 9 AND 1 THEN 0 ELSE 1 END",
+    "ts >= 100 + trace_start() AND s.ts < (2 * 400.5)",
+    "ts BETWEEN 50 AND 900 AND dur BETWEEN 1 AND 20",
+    "ts > 50 AND ts < 90 * dur",
+    "ts > 50 AND ts BETWEEN 5 AND 900 = depth",
+    "dur > 1 AND depth BETWEEN ts > 500 AND ts > 900",
+};
+
 static void totals_give_the_same_rows(void **state)
 {
-    static const char *const sources[] = {
-        "@slice s",
-        "@slice AS s JOIN @track t ON t.id = s.track_id",
-        "@track t CROSS JOIN @slice s ON t.id = track_id",
-        "@slice s LEFT JOIN @track t ON t.parent_id = s.depth",
-        "@track t LEFT JOIN @slice s ON s.depth = t.id",
-        "mixed m, @slice s ON s.depth < m.number",
-        "@placed s",
-        "@track t JOIN @placed AS s ON t.id = s.track_id",
-        "@altered s",
-    };
-    static const char *const aggregates[] = {
-        "count(*)",
-        "count()",
-        "count(dur)",
-        "sum(s.dur) / 2",
-        "total(dur) total",
-        "round(avg(dur), 6)",
-        "min(dur)",
-        "max(s.dur) AS longest",
-        "max(depth)",
-        "count(DISTINCT s.name)",
-        "sum(depth)",
-        "max(dur, 5) * 0",
-        "count(1) + 1",
-        "median(dur)",
-        "sum(dur > 5)",
-        "count(*) FILTER (WHERE depth = 1)",
-        "(SELECT sum(s.depth))",
-        "count(s.parent_id)",
-    };
-    static const char *const keys[] = {"s.name",
-                                       "depth",
-                                       "track_id, s.name",
-                                       "depth % 2",
-                                       "s.name COLLATE NOCASE = 'draw'",
-                                       "ts / 100",
-                                       "(s.ts - 7) / 50, depth",
-                                       "CAST(ts / 3e1 AS INT)",
-                                       "ts / 100 * 100, ts / 30",
-                                       "ts / 2.5",
-                                       "3 * ts / 100",
-                                       "CAST((ts - trace_start()) / 25 AS INTEGER)"};
-    static const char *const conditions[] = {
-        "1",
-        "dur > 0",
-        "s.dur != -1 AND dur < 20 AND depth > 0",
-        "dur > 3 AND dur % 2",
-        "depth BETWEEN 1 AND dur > 0",
-        "dur > 25 OR depth = 2",
-        "NOT dur > 10",
-        "s.name LIKE 'd%' AND dur >= 1e1",
-        "dur > 5000",
-        "dur > 2 * depth",
-        "track_id IN (SELECT id FROM @track WHERE name = 'GC')",
-        "CASE WHEN depth AND dur > 9 AND 1 THEN 0 ELSE 1 END",
-        "ts >= 100 + trace_start() AND s.ts < (2 * 400.5)",
-        "ts BETWEEN 50 AND 900 AND dur BETWEEN 1 AND 20",
-        "ts > 50 AND ts < 90 * dur",
-        "ts > 50 AND ts BETWEEN 5 AND 900 = depth",
-        "dur > 1 AND depth BETWEEN ts > 500 AND ts > 900",
-    };
     uint64_t seed = 6;
 
     assert_as_plain(
@@ -268,13 +269,14 @@ static void totals_give_the_same_rows(void **state)
         "CREATE VIEW @altered AS SELECT ts * 2 AS ts, depth dur, dur, name, depth, track_id, parent_id"
         " FROM @slice; SELECT 1");
     for (int i = 0; i < 700; i++) {
-        const char *key = i % 4 ? PICK(&seed, keys) : "NULL";
+        const char *key = i % 4 ? PICK(&seed, total_keys) : "NULL";
         struct buffer sql = {0};
 
-        buffer_printf(&sql, "%sSELECT %s, %s", i % 5 ? "" : "SELECT * FROM (", key, PICK(&seed, aggregates));
-        buffer_printf(&sql, ", %s", aggregates[random_below(&seed, 8)]);
-        buffer_printf(&sql, " FROM %s", PICK(&seed, sources));
-        buffer_printf(&sql, " WHERE %s", PICK(&seed, conditions));
+        buffer_printf(&sql, "%sSELECT %s, %s", i % 5 ? "" : "SELECT * FROM (", key,
+                      PICK(&seed, total_aggregates));
+        buffer_printf(&sql, ", %s", total_aggregates[random_below(&seed, 8)]);
+        buffer_printf(&sql, " FROM %s", PICK(&seed, total_sources));
+        buffer_printf(&sql, " WHERE %s", PICK(&seed, total_conditions));
         if (i % 4)
             buffer_printf(&sql, " GROUP BY %s HAVING count(*) > 2 ORDER BY count(*), 1, 2, 3", key);
         buffer_add_text(&sql, i % 5 ? "" : ")");
