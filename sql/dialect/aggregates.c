@@ -201,11 +201,26 @@ static void add_conditions(struct rewrite *rewrite, enum clause ended)
     buffer_add_byte(rewrite->out, ' ');
 }
 
-/* A result without an alias is named by its text, which must now be spelled out. */
-static void keep_result_name(struct rewrite *rewrite, struct bytes result, struct token last)
+static bool has_alias(struct bytes result)
 {
-    if (rewrite->has_changed_result &&
-        (token_is_one_of(last, ") END ") || (last.kind == TOKEN_WORD && last.text.data[0] <= '9'))) {
+    struct token second_last = {0};
+    struct token last = {0};
+
+    for (struct token token; (token = token_take(&result)).kind != TOKEN_END; last = token)
+        second_last = last;
+    if (last.kind == TOKEN_SYMBOL || last.kind == TOKEN_VARIABLE ||
+        token_is_one_of(last, "END NULL ISNULL NOTNULL ") ||
+        (last.kind == TOKEN_WORD && last.text.data[0] <= '9'))
+        return false;
+    return second_last.kind == TOKEN_SYMBOL
+               ? token_is(second_last, ")")
+               : !token_is_one_of(second_last, "AND NOT IS FROM IN LIKE GLOB REGEXP MATCH ESCAPE COLLATE ");
+}
+
+/* A result without an alias is named by its text, which must now be spelled out. */
+static void keep_result_name(struct rewrite *rewrite, struct bytes result)
+{
+    if (rewrite->has_changed_result && !has_alias(result)) {
         buffer_add_text(rewrite->out, " AS ");
         sql_add_identifier(rewrite->out, result);
     }
@@ -231,7 +246,7 @@ static bool copy_select(struct rewrite *rewrite, struct select_cursor *cursor)
 
         if (before == CLAUSE_RESULTS && result.data && !cursor->depth &&
             (cursor->clause != CLAUSE_RESULTS || token_is(token, ","))) {
-            keep_result_name(rewrite, bytes_spanning(result, cursor->last.text), cursor->last);
+            keep_result_name(rewrite, bytes_spanning(result, cursor->last.text));
             result.data = NULL;
         } else if (!result.data && !token_is_one_of(token, "DISTINCT ALL ")) {
             result = token.text;

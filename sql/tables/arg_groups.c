@@ -26,18 +26,19 @@ static struct bytes spell(struct arg_groups *groups, const struct arg *arg)
     return buffer_bytes(spelling);
 }
 
-void arg_groups_add(struct arg_groups *groups, const struct arg *arg)
+struct arg_group *arg_groups_add(struct arg_groups *groups, const struct arg *arg)
 {
     const size_t place = string_intern(&groups->numbers, spell(groups, arg)) - 1;
     struct arg_group *group = vector_slot(&groups->all, place);
 
     if (group->rows++ > 0)
-        return;
+        return group;
     group->first = *arg;
     group->first.key = arena_copy(&groups->texts, arg->key);
     group->first.flat_key = arena_copy(&groups->texts, arg->flat_key);
     if (has_text(arg))
         group->first.text = arena_copy(&groups->texts, groups->by_value ? arg->text : BYTES_LITERAL(""));
+    return group;
 }
 
 bool arg_groups_are_full(const struct arg_groups *groups)

@@ -7,6 +7,7 @@
 struct arg_group {
     struct arg first; /* its texts are the group's own */
     int64_t rows;
+    int64_t first_id; /* the caller's to set */
 };
 
 /* All zeros is an empty one. */
@@ -18,7 +19,8 @@ struct arg_groups {
     struct arena texts;
 };
 
-void arg_groups_add(struct arg_groups *groups, const struct arg *arg);
+/* Gives its group, which stays where it is until the next call. */
+struct arg_group *arg_groups_add(struct arg_groups *groups, const struct arg *arg);
 /* Then they should be handed on and cleared, so that memory stays small. */
 bool arg_groups_are_full(const struct arg_groups *groups);
 void arg_groups_clear(struct arg_groups *groups);

@@ -65,6 +65,7 @@ struct args_cursor {
     int plan;
     struct buffer wanted_key;
     string_id only_field; /* if set, the one field of kernel events that is read */
+    struct arg_list whole_set;
     bool is_grouped;
     struct arg_groups groups;
     size_t group;
@@ -147,6 +148,7 @@ static int close_cursor(sqlite3_vtab_cursor *base)
     struct args_cursor *cursor = (struct args_cursor *)base;
 
     arg_list_free(&cursor->list);
+    arg_list_free(&cursor->whole_set);
     buffer_free(&cursor->wanted_key);
     buffer_free(&cursor->text);
     arg_groups_free(&cursor->groups);
@@ -217,14 +219,36 @@ static bool uses(int plan, enum args_column column)
     return plan >> USED_COLUMNS_SHIFT >> column & 1;
 }
 
+/* SQLite may ask for it even if the query does not, to tell rows apart. */
+static int64_t id_of_arg(struct args_cursor *cursor)
+{
+    const struct trace *trace = cursor->database->trace;
+    size_t place = cursor->place;
+
+    if (cursor->only_field && cursor->set < trace->ftrace_event.rows) {
+        const struct arg *arg = &cursor->list.args.items[place];
+
+        args_read(trace, cursor->set, &cursor->whole_set);
+        while (cursor->whole_set.args.items[place].key.data != arg->key.data ||
+               cursor->whole_set.args.items[place].kind != arg->kind)
+            place++;
+    }
+    return (cursor->set << PLACE_BITS) + (int64_t)place;
+}
+
 /* Replaces the groups with those of the next args. */
 static int gather_groups(struct args_cursor *cursor, int status)
 {
     arg_groups_clear(&cursor->groups);
     cursor->group = 0;
     for (; status == SQLITE_OK && cursor->set < cursor->end_set && !arg_groups_are_full(&cursor->groups);
-         status = settle(cursor))
-        arg_groups_add(&cursor->groups, &cursor->list.args.items[cursor->place++]);
+         status = settle(cursor)) {
+        struct arg_group *group = arg_groups_add(&cursor->groups, &cursor->list.args.items[cursor->place]);
+
+        if (group->rows == 1)
+            group->first_id = id_of_arg(cursor);
+        cursor->place++;
+    }
     return status;
 }
 
@@ -249,8 +273,7 @@ static int filter(sqlite3_vtab_cursor *base, int plan, const char *plan_text, in
         buffer_add(&cursor->wanted_key, sql_value_of(values[count - 1]).text);
         if (!(plan & BY_SET))
             choose_events(cursor);
-        /* An id tells an arg's place among all those of its set. */
-        if (plan & BY_KEY && !uses(plan, ID))
+        if (plan & BY_KEY)
             cursor->only_field = string_find(&trace->strings, buffer_bytes(&cursor->wanted_key));
     }
     cursor->is_grouped = uses(plan, ROWS) && !(plan & BY_SET) && !uses(plan, ID) && !uses(plan, ARG_SET_ID);
@@ -279,9 +302,9 @@ static int at_end(sqlite3_vtab_cursor *base)
 
 static int rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *id)
 {
-    const struct args_cursor *cursor = (const struct args_cursor *)base;
+    struct args_cursor *cursor = (struct args_cursor *)base;
 
-    *id = (cursor->set << PLACE_BITS) + (int64_t)cursor->place;
+    *id = cursor->is_grouped ? cursor->groups.all.items[cursor->group].first_id : id_of_arg(cursor);
     return SQLITE_OK;
 }
 
@@ -317,12 +340,10 @@ static struct sql_value column_value(struct args_cursor *cursor, enum args_colum
         [ARG_POINTER] = "pointer", [ARG_REAL] = "real", [ARG_STRING] = "string", [ARG_JSON] = "json"};
     const struct arg_group *group = cursor->is_grouped ? &cursor->groups.all.items[cursor->group] : NULL;
     const struct arg *arg = group ? &group->first : &cursor->list.args.items[cursor->place];
-    sqlite3_int64 id;
 
     switch (number) {
     case ID:
-        rowid(&cursor->base, &id);
-        return sql_integer(id);
+        return sql_integer(id_of_arg(cursor));
     case ARG_SET_ID:
         return sql_integer(id_of_set(cursor->database->trace, cursor->set));
     case FLAT_KEY:

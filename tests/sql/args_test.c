@@ -148,6 +148,12 @@ static void counts_of_args_match_a_plain_copy(void **state)
         {"SELECT count(*), max(real_value), count(DISTINCT int_value) FROM", "WHERE flat_key != 'pid'"},
         {"SELECT count(*), count(DISTINCT arg_set_id) FROM", "WHERE key = 'prio'"},
         {"SELECT key, count(*) FROM", "WHERE arg_set_id = 7 GROUP BY 1"},
+        /* In these SQLite tells rows apart by their rowids. */
+        {"SELECT count(*) FROM ftrace_event e JOIN",
+         "a ON (a.arg_set_id = e.arg_set_id AND key = 'prev_pid') OR (a.arg_set_id = e.arg_set_id AND key = 'next_pid') WHERE e.id < 50"},
+        {"SELECT key, k, count(*) FROM (SELECT 'next_pid' k) FULL JOIN", "ON key = k GROUP BY 1, 2"},
+        {"SELECT * FROM (SELECT key, flat_key, count(*) FROM",
+         "GROUP BY 1, 2) WHERE key = 'pid' OR flat_key = 'prio' ORDER BY 1"},
     };
     void *databases[] = {open_example(), *state};
 

@@ -313,6 +313,24 @@ static void totals_are_used_where_they_can_be(void **state)
     }
 }
 
+static void results_keep_their_names(void **state)
+{
+    static const char *const results[] = {
+        "sum(dur) + depth", "sum(dur) - s.depth", "ts / 100 + depth", "count(*) || 'x'",
+        "max(dur) IS NULL", "count(*) AND depth", "count(*) / 1.5",   "min(dur) NOT BETWEEN 1 AND depth",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(results); i++) {
+        struct buffer sql = {0};
+
+        buffer_printf(
+            &sql,
+            "SELECT total(1 + \"%s\") FROM (SELECT %s, count(*) n FROM @slice s GROUP BY depth, ts / 100)",
+            results[i], results[i]);
+        assert_built_as_plain(*state, &sql);
+    }
+}
+
 static void a_view_keeps_its_meaning_when_added_up(void **state)
 {
     static const char *const queries[] = {
@@ -430,6 +448,7 @@ int main(void)
         cmocka_unit_test(awkward_queries_give_the_same_rows),
         cmocka_unit_test(totals_give_the_same_rows),
         cmocka_unit_test(totals_are_used_where_they_can_be),
+        cmocka_unit_test(results_keep_their_names),
         cmocka_unit_test(a_view_keeps_its_meaning_when_added_up),
         cmocka_unit_test(sums_that_overflow_fail),
         cmocka_unit_test(work_is_taken_over),
