@@ -127,15 +127,17 @@ def bench_keys(options, traces):
 
 
 def bench_commands(options, traces):
-    table('trace', 'load', '`summary`, beyond it', '`why`, beyond it', 'a 1 s window', 'its memory')
+    table('trace', 'load', '`summary`, beyond it', '`why`, beyond it', '`export`, beyond it', 'a 1 s window', 'its memory')
     for trace in traces:
-        load, summary, why, window = medians([
+        load, summary, why, export, window = medians([
             load_command(options.program, trace.path),
             [options.program, 'summary', trace.path],
             [options.program, 'why', trace.path, '--slice', 'frame'],
+            [options.program, 'export', trace.path, options.cache / 'export.db', '--force'],
             [*load_command(options.program, trace.path), '--from', '1s', '--to', '2s'],
         ], options.runs)
-        row(trace.name, f'{load.seconds:.2f} s', *(f'{r.seconds - load.seconds:.2f} s' if r else '' for r in (summary, why)),
+        (options.cache / 'export.db').unlink(missing_ok=True)
+        row(trace.name, f'{load.seconds:.2f} s', *(f'{r.seconds - load.seconds:.2f} s' if r else '' for r in (summary, why, export)),
             *((f'{window.seconds:.2f} s', f'{window.mebibytes:.0f} MiB') if window else ('', '')))
 
 
