@@ -41,10 +41,13 @@ struct time_span trace_measure(const struct trace *trace)
 
 void trace_set_bounds(struct trace *trace, struct time_span span)
 {
+    const struct ftrace_event_table *events = &trace->ftrace_event;
     const uint32_t row = row_add(&trace->trace_bounds.rows);
 
     trace->start_ts = span.start;
     trace->end_ts = span.end;
+    trace->scheduling_end =
+        events->rows ? MIN_OF(column_get(&events->ts, events->rows - 1), span.end) : span.end;
     column_set(&trace->trace_bounds.start_ts, row, span.start);
     column_set(&trace->trace_bounds.end_ts, row, span.end);
 }

@@ -35,7 +35,9 @@ struct trace {
     /* Kernel events that came before a window. Add it to a row of ftrace_event to get the number that the row
      * had while loading. */
     uint32_t dropped_events;
+    bool is_window;           /* only a span of the file's time was loaded */
     int64_t start_ts, end_ts; /* as in trace_bounds; set by trace_freeze() */
+    int64_t scheduling_end;   /* states and stays that never ended are known to last until then */
 };
 
 struct trace *trace_new(void);

@@ -101,10 +101,11 @@ bool window_finish(struct window *window, struct error *err)
         choose_rows(window, &window->tables.items[i]);
     const struct swept_table *events = swept_table_named(window, "ftrace_event");
 
+    trace->is_window = true;
+    trace_set_bounds(trace, shown); /* while the last kernel event of the file is still there */
     trace->dropped_events = events->kept.count ? events->kept.items[0] : 0;
     for (size_t i = 0; i < window->tables.count; i++)
         close_up(window, &window->tables.items[i]);
-    trace_set_bounds(trace, shown);
     metadata_set_integer(trace, METADATA_SINGLE, "whole_trace_start_ns", whole.start);
     metadata_set_integer(trace, METADATA_SINGLE, "whole_trace_end_ns", whole.end);
     return true;

@@ -124,7 +124,6 @@ static struct analysis *prepare(struct analysis *analysis, struct database *data
     if (trace->cpu.rows > 0)
         (void)vector_slot(&analysis->cpus, trace->cpu.rows - 1);
     analysis->events = (struct series){.ts = &events->ts, .count = events->rows};
-    analysis->scheduling_end = events->rows ? column_get(&events->ts, events->rows - 1) : trace->end_ts;
     note_tracks(analysis);
     note_main_threads(analysis);
     return analysis;

@@ -35,7 +35,6 @@ struct analysis {
     uint32_t *main_threads; /* by upid */
     bool has_interrupts;    /* whether hardware interrupts were recorded */
     struct series events;
-    int64_t scheduling_end; /* states and stays that never ended are known to last until then */
 
     uint8_t *state_classes;           /* by string id, plus 1 */
     struct column latest_completions; /* of the disk requests up to each one */

@@ -1,7 +1,8 @@
 -- The sections of `tracetty summary` and of the Overview screen.
 
 -- statement: recording
-SELECT 'A trace of ' || format_duration(dur) ||
+SELECT ifnull((SELECT 'A window of ' || format_duration(dur) || ', from ' || format_duration(start_ts - int_value)
+               FROM metadata WHERE name = 'whole_trace_start_ns'), 'A trace of ' || format_duration(dur)) ||
          ifnull(': ' || (SELECT group_concat(format_count(n) || ' ' || iif(n = 1, one, many), ', ') FROM (
            SELECT cpus AS n, 'CPU' AS one, 'CPUs' AS many
            UNION ALL SELECT processes, 'process', 'processes'

@@ -103,6 +103,7 @@ static void wrong_questions_are_explained(void **state)
                  "go with --slice or --tid");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--slice", "frame", "--from", "6s"), 1,
                  "no slice in that time");
+    assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--window"), 2, "needs --from or --to");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "main"), 2, "whole number");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--to", "soon"), 2, "such as 1.5s");
     assert_fails(RUN_TRACETTY("why", EXAMPLE, "--tid", "152", "--from", "2s", "--to", "1s"), 2,

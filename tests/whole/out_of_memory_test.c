@@ -55,14 +55,28 @@ static void every_command_runs_out_cleanly(void **state)
 
 static void the_message_names_the_way_out(void **state)
 {
-    struct run_result result = run_shell(
-        "(echo '['; yes '{\"ph\":\"X\",\"ts\":1,\"dur\":1,\"name\":\"a\"},') | (ulimit -d 60000; \"$TRACETTY\" summary -)");
+    static const struct {
+        const char *arguments, *message;
+    } cases[] = {
+        {"summary", "out of memory; to load only a part of the trace, give --from TIME --to TIME"},
+        {"why --tid 1 --to 1s", "give --window --from TIME --to TIME"},
+        {"summary --to 1s", "give a shorter window"},
+        {"why --tid 1 --to 1s --window", "give a shorter window"},
+    };
 
     (void)state;
-    assert_contains(result.err,
-                    "out of memory; to load only a part of the trace, give --from TIME --to TIME");
-    assert_int_equal(result.status, 1);
-    run_result_free(&result);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *line =
+            memory_printf("(echo '['; seq -f '{\"ph\":\"X\",\"ts\":1,\"dur\":1,\"name\":\"%%.0f\"},' 1e8) | "
+                          "(ulimit -d 60000; \"$TRACETTY\" %s -)",
+                          cases[i].arguments);
+        struct run_result result = run_shell(line);
+
+        assert_contains(result.err, cases[i].message);
+        assert_int_equal(result.status, 1);
+        run_result_free(&result);
+        free(line);
+    }
 }
 
 int main(void)

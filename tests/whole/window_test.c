@@ -109,6 +109,41 @@ static void the_screen_says_where_the_window_is(void **state)
     screen_close(screen);
 }
 
+#define ON_EXAMPLE(command, ...) RUN_TRACETTY(command, "examples/lock-stall.pftrace", __VA_ARGS__)
+
+static void why_explains_the_same_from_a_window(void **state)
+{
+    struct run_result results[] = {
+        ON_EXAMPLE("why", "--slice", "frame"),
+        ON_EXAMPLE("why", "--slice", "frame", "--from", "1.8s", "--to", "2s", "--window"),
+        ON_EXAMPLE("why", "--tid", "152", "--from", "1.86s", "--to", "1.881s"),
+        ON_EXAMPLE("why", "--tid", "152", "--from", "1.86s", "--to", "1.881s", "--window"),
+    };
+
+    (void)state;
+    assert_contains(results[1].out, "took 13.56 ms on frameapp 152, from 0.068 s into the window\n");
+    for (size_t i = 0; i < COUNT_OF(results); i += 2) {
+        assert_contains(results[i].out, "woken by journal 167");
+        assert_string_equal(strchr(results[i].out, '\n'), strchr(results[i + 1].out, '\n'));
+    }
+    for (size_t i = 0; i < COUNT_OF(results); i++)
+        run_result_free(&results[i]);
+}
+
+static void a_window_is_not_taken_for_the_whole_trace(void **state)
+{
+    struct run_result why =
+        ON_EXAMPLE("why", "--slice", "frame", "--from", "1.8s", "--to", "1.875s", "--window");
+    struct run_result summary = ON_EXAMPLE("summary", "--from", "1.8s", "--to", "2s");
+
+    (void)state;
+    assert_contains(why.out, "not woken before the window ended");
+    assert_contains(why.out, "unknown: the window does not say");
+    assert_contains(summary.out, "A window of 200 ms, from 1.8 s: 4 CPUs");
+    run_result_free(&why);
+    run_result_free(&summary);
+}
+
 static void wrong_windows_are_explained(void **state)
 {
     static const struct {
@@ -139,6 +174,8 @@ int main(void)
         cmocka_unit_test(a_window_holds_exactly_the_rows_that_overlap_it),
         cmocka_unit_test(counters_start_with_their_last_earlier_value_and_flows_need_both_ends),
         cmocka_unit_test(the_screen_says_where_the_window_is),
+        cmocka_unit_test(why_explains_the_same_from_a_window),
+        cmocka_unit_test(a_window_is_not_taken_for_the_whole_trace),
         cmocka_unit_test(wrong_windows_are_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

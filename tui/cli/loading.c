@@ -1,6 +1,7 @@
 #include "tui/cli/loading.h"
 
 #include "model/format.h"
+#include "tui/cli/memory_guard.h"
 #include "tui/cli/progress.h"
 #include "tui/cli/report.h"
 
@@ -15,18 +16,27 @@ const struct command_option loading_options[] = {
     {0},
 };
 
-/* The value of one of loading_options; a command's own option of that name does not count. */
-static const char *loading_option(const struct invocation *invocation, const char *name)
+/* A command with a --from and --to of its own loads by them only if it is also given --window. */
+static bool lacks_window_flag(const struct invocation *invocation)
 {
-    return command_has_own_option(invocation->command, name) ? NULL : invocation_option(invocation, name);
+    return command_has_own_option(invocation->command, "from") && !invocation_option(invocation, "window");
+}
+
+static const char *way_to_load_less(const struct invocation *invocation, struct window_edges window)
+{
+    if (window.from.kind != EDGE_NONE || window.to.kind != EDGE_NONE)
+        return "give a shorter window with --from TIME --to TIME";
+    return command_has_own_option(invocation->command, "from")
+               ? "to load only a part of the trace, give --window --from TIME --to TIME"
+               : "to load only a part of the trace, give --from TIME --to TIME";
 }
 
 static bool parse_edge(const struct invocation *invocation, const char *name, struct window_edge *edge,
                        struct error *err)
 {
-    const char *text = loading_option(invocation, name);
+    const char *text = invocation_option(invocation, name);
 
-    if (!text)
+    if (!text || lacks_window_flag(invocation))
         return true;
     edge->kind = parse_duration(text, &edge->ns) ? EDGE_SINCE_START : EDGE_TIMESTAMP;
     return edge->kind == EDGE_SINCE_START || parse_time(text, 0, &edge->ns) ||
@@ -86,11 +96,12 @@ struct trace *invocation_load_trace(const struct invocation *invocation, enum lo
     const char *path = invocation->operands.items[0];
     struct progress progress;
     struct load_options options = {
-        .member = loading_option(invocation, "member"), .progress = progress_update, .context = &progress};
+        .member = invocation_option(invocation, "member"), .progress = progress_update, .context = &progress};
 
     if (!parse_edge(invocation, "from", &options.window.from, err) ||
         !parse_edge(invocation, "to", &options.window.to, err))
         return NULL;
+    memory_guard_advise(way_to_load_less(invocation, options.window));
     progress_start(&progress);
     struct trace *trace = load_file(path, &options, err);
     progress_end(&progress);

@@ -12,11 +12,16 @@ enum {
     UNTOUCHED_ALLOWANCE = 48 << 20
 };
 
+static char message[128] = "tracetty: out of memory\n";
+
+void memory_guard_advise(const char *advice)
+{
+    snprintf(message, sizeof message, "tracetty: out of memory; %s\n", advice);
+}
+
 static _Noreturn void say_so_and_exit(void)
 {
-    static const char message[] =
-        "tracetty: out of memory; to load only a part of the trace, give --from TIME --to TIME\n";
-    const ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    const ssize_t written = write(STDERR_FILENO, message, strlen(message));
 
     (void)written;
     _exit(EXIT_FAILURE);

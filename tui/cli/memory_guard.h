@@ -4,3 +4,5 @@
  * and then kill this process, or another one on the user's server; so the heap is capped at what is
  * available. */
 void memory_guard_start(void);
+/* Adds to that message what the user can do about it. Call it before any thread starts. */
+void memory_guard_advise(const char *advice);

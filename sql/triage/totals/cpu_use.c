@@ -46,7 +46,7 @@ static bool run(struct table_call *call, struct error *err)
         return true;
 
     const struct time_range range = {time_in_trace(call->trace, column_get(&call->trace->sched.ts, 0)),
-                                     analysis->scheduling_end};
+                                     analysis->trace->scheduling_end};
     const int64_t length = range.to - range.from;
     if (length <= 0)
         return true;

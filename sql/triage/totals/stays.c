@@ -6,7 +6,7 @@ static int64_t end_of_open_stay(struct analysis *analysis, uint32_t stay, int64_
     const struct cpu_series *series = analysis_cpu(analysis, cpu);
     const bool is_last = series && series_row(&series->stays, series->stays.count - 1) == stay;
 
-    return is_last ? MAX_OF(analysis->scheduling_end, ts) : ts;
+    return is_last ? MAX_OF(analysis->trace->scheduling_end, ts) : ts;
 }
 
 void stays_visit(const struct table_call *call, struct time_range range, stay_visitor *visit, void *context)

@@ -12,7 +12,7 @@ enum {
 static int64_t open_wait(struct analysis *analysis, uint32_t state, uint32_t utid, int64_t ts)
 {
     const struct series *states = &analysis_thread(analysis, utid)->states;
-    return series_row(states, states->count - 1) == state ? analysis->scheduling_end - ts : -1;
+    return series_row(states, states->count - 1) == state ? analysis->trace->scheduling_end - ts : -1;
 }
 
 static bool add_waits(struct table_call *call, struct tally *tallies)

@@ -263,7 +263,7 @@ static bool add_spell(struct walk *walk, const struct hop *hop, const struct spe
 
 static struct spell spell_at(struct walk *walk, struct series *states, int64_t ts, int64_t to)
 {
-    const int64_t known_end = walk->analysis->scheduling_end;
+    const int64_t known_end = walk->analysis->trace->scheduling_end;
     const struct piece piece = series_piece_at(states, ts);
     const uint32_t begun = states->finger;
 

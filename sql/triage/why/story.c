@@ -91,10 +91,10 @@ static const struct part *tell_waker(struct story *story, const struct part *wai
         buffer_add_text(story->out, " until ");
         words_add_interrupt(story->out, story->trace, waker->key.name);
         buffer_add_text(story->out, " woke it");
+    } else if (waker->key.kind == PART_NEVER_WOKEN) {
+        buffer_printf(story->out, " with no wake-up before the %s ended", words_extent(story->trace));
     } else {
-        buffer_add_text(story->out, waker->key.kind == PART_NEVER_WOKEN
-                                        ? " with no wake-up before the trace ended"
-                                        : " with no wake-up recorded");
+        buffer_add_text(story->out, " with no wake-up recorded");
     }
     return NULL;
 }

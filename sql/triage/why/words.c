@@ -35,6 +35,11 @@ double part_frequency_khz(const struct part *running)
     return running->clocked_dur > running->dur / 2 ? running->cycles / (double)running->clocked_dur : 0;
 }
 
+const char *words_extent(const struct trace *trace)
+{
+    return trace->is_window ? "window" : "trace";
+}
+
 void words_add_slice(struct buffer *out, const struct trace *trace, const struct part *part)
 {
     label_quoted(out,
@@ -94,15 +99,16 @@ static void describe_whole(struct buffer *out, const struct trace *trace, const 
 {
     const struct formatted dur = format_duration(whole->dur);
     const struct formatted start = format_time(question->from - trace->start_ts, MAX_OF(whole->dur / 10, 1));
+    const char *const origin = trace->is_window ? " into the window" : "";
 
     if (question->is_about_frame) {
-        buffer_printf(out, "The frame took %s from %s, seen on ", dur.text, start.text);
+        buffer_printf(out, "The frame took %s from %s%s, seen on ", dur.text, start.text, origin);
         label_thread(out, trace, question->utid);
         return;
     }
     if (question->slice == ROW_NONE) {
         label_thread(out, trace, question->utid);
-        buffer_printf(out, " for %s from %s", dur.text, start.text);
+        buffer_printf(out, " for %s from %s%s", dur.text, start.text, origin);
         return;
     }
     words_add_slice(out, trace, whole);
@@ -114,7 +120,7 @@ static void describe_whole(struct buffer *out, const struct trace *trace, const 
         buffer_add_text(out, " on ");
         label_thread(out, trace, question->utid);
     }
-    buffer_printf(out, ", from %s", start.text);
+    buffer_printf(out, ", from %s%s", start.text, origin);
 }
 
 static void describe_state(struct buffer *out, const struct trace *trace, const struct answer *answer,
@@ -132,7 +138,10 @@ static void describe_state(struct buffer *out, const struct trace *trace, const 
         words_add_wait(out, trace, part);
         words_add_circumstances(out, trace, part);
     } else if (part->key.kind == PART_UNKNOWN) {
-        buffer_add_text(out, answer->has_states ? "unknown: the trace does not say" : "unknown: in no slice");
+        if (answer->has_states)
+            buffer_printf(out, "unknown: the %s does not say", words_extent(trace));
+        else
+            buffer_add_text(out, "unknown: in no slice");
     } else {
         buffer_add_text(out, part->key.kind == PART_RUNNABLE    ? "waiting for a CPU"
                              : part->key.kind == PART_UNSTARTED ? "not started yet"
@@ -158,7 +167,7 @@ static void describe_waker(struct buffer *out, const struct trace *trace, const 
     const bool is_new = answer->parts.all.items[part->key.parent].key.kind == PART_UNSTARTED;
 
     if (part->key.kind == PART_NEVER_WOKEN) {
-        buffer_add_text(out, "not woken before the trace ended");
+        buffer_printf(out, "not woken before the %s ended", words_extent(trace));
     } else if (part->key.kind == PART_WAKER_UNKNOWN) {
         buffer_add_text(out, is_new ? "creator not recorded" : "wake-up not recorded");
     } else if (part->key.kind == PART_WOKEN_BY_INTERRUPT) {

@@ -18,6 +18,8 @@ void words_add_caveat(struct buffer *out, const struct trace *trace, const struc
 
 /* What the story shares with the lines. */
 
+/* "trace", or "window" if only that was loaded. */
+const char *words_extent(const struct trace *trace);
 /* "asleep", "blocked (state D)" or "stopped". */
 void words_add_wait(struct buffer *out, const struct trace *trace, const struct part *wait);
 /* The slice, kernel function and disk requests of a wait, after a space or a comma; nothing if it has none.

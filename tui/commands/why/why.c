@@ -24,6 +24,11 @@ static bool has_option(const struct asking *asking, const char *name)
     return invocation_option(asking->invocation, name) != NULL;
 }
 
+static bool has_range(const struct asking *asking)
+{
+    return has_option(asking, "from") || has_option(asking, "to");
+}
+
 /* Leaves `*time` alone if the option was not given. */
 static bool read_time(const struct asking *asking, const char *name, int64_t trace_start,
                       struct parameter *time, struct error *err)
@@ -44,8 +49,10 @@ static bool read_options(struct asking *asking, struct error *err)
 
     if (has_option(asking, "slice") + has_option(asking, "slice-id") + has_option(asking, "tid") != 1)
         return fail_with(err, ERROR_USAGE, "say what to explain, with one of --slice, --slice-id and --tid");
-    if ((has_option(asking, "from") || has_option(asking, "to")) && has_option(asking, "slice-id"))
-        return fail_with(err, ERROR_USAGE, "--from and --to go with --slice or --tid");
+    if (has_option(asking, "window") && !has_range(asking))
+        return fail_with(err, ERROR_USAGE, "--window needs --from or --to");
+    if (has_range(asking) && has_option(asking, "slice-id") && !has_option(asking, "window"))
+        return fail_with(err, ERROR_USAGE, "--from and --to go with --slice or --tid, or with --window");
     return printout_read_number(asking->invocation, "slice-id", &asking->slice_id, err) &&
            printout_read_number(asking->invocation, "tid", &asking->tid, err) &&
            read_time(asking, "from", 0, &time, err) && read_time(asking, "to", 0, &time, err);
@@ -70,7 +77,7 @@ static bool explain_slice(struct asking *asking, struct error *err)
         if (!FETCH(asking, triage_why_longest_slice_sql, err, BIND_TEXT(":name", name), asking->from,
                    asking->to))
             return false;
-        if (asking->rows.count == 0 && (has_option(asking, "from") || has_option(asking, "to")))
+        if (asking->rows.count == 0 && has_range(asking))
             return fail_with(err, ERROR_NOT_FOUND, "no slice in that time is called \"%s\"", name);
         if (asking->rows.count == 0)
             return fail_with_similar_names(asking, name, err);
@@ -88,6 +95,11 @@ static bool read_range(struct asking *asking, struct error *err)
     if (!read_time(asking, "from", trace->start_ts, &asking->from, err) ||
         !read_time(asking, "to", trace->start_ts, &asking->to, err))
         return false;
+    /* A window's bounds are these times already, as counted from the start of the whole trace. */
+    if (trace->is_window) {
+        asking->from.value.integer = trace->start_ts;
+        asking->to.value.integer = trace->end_ts;
+    }
 
     asking->start = has_option(asking, "from") ? asking->from.value.integer : trace->start_ts;
     asking->end = has_option(asking, "to") ? asking->to.value.integer : trace->end_ts;
@@ -165,6 +177,7 @@ const struct command why_command = {
             {"tid", 0, "TID", "Explain this thread's time"},
             {"from", 0, "TIME", "With --slice or --tid: from this time, such as 1.5s into the trace"},
             {"to", 0, "TIME", "With --slice or --tid: until this time"},
+            {"window", 0, NULL, "Load only that time, for a trace larger than memory"},
             {"format", 0, "text|json", "Text to read, or exact numbers for a script"},
             {0},
         },
