@@ -227,14 +227,16 @@ void words_add_caveat(struct buffer *out, const struct trace *trace, const struc
 {
     const struct part *root = &answer->parts.all.items[PART_ROOT];
 
-    if (root->dur > 0 && !answer->has_states)
-        buffer_printf(out, "%s, so this shows only slices, not what was waited for.",
-                      trace->thread_state.rows == 0 ? "The trace has no scheduling data"
-                      : answer->question.utid == ROW_NONE
-                          ? "The slice belongs to no thread"
-                          : "The trace has no scheduling data for this thread");
-    else if (has_doubt(&answer->parts, root))
+    if (root->dur > 0 && !answer->has_states) {
+        if (trace->thread_state.rows > 0 && answer->question.utid == ROW_NONE)
+            buffer_add_text(out, "The slice belongs to no thread");
+        else
+            buffer_printf(out, "The %s has no scheduling data%s", words_extent(trace),
+                          trace->thread_state.rows > 0 ? " for this thread" : "");
+        buffer_add_text(out, ", so this shows only slices, not what was waited for.");
+    } else if (has_doubt(&answer->parts, root)) {
         buffer_add_text(
             out, "Where a waker is uncertain, the trace does not say whether the wake-up came from that "
                  "thread or from an interrupt on its CPU.");
+    }
 }
