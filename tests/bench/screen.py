@@ -12,7 +12,8 @@ from dataclasses import dataclass
 
 # The viewer ends each frame that has no statement pending with this, the end of synchronized output.
 FRAME_END = b'\x1b[?2026l'
-PROGRESS = re.compile(rb'Working|searching|\+ match')
+# Only changed cells are sent, so a count of matches so far may come as just "49+".
+PROGRESS = re.compile(rb'Working|searching|\d\+')
 LONGEST_WAIT = 300
 
 
