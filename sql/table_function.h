@@ -23,6 +23,11 @@ enum {
     TABLE_FUNCTION_MAX_ARGUMENTS = 16
 };
 
+struct value_span {
+    const struct sql_value *items;
+    size_t count;
+};
+
 /* One run of a function. */
 struct table_call {
     const struct table_function *function;
@@ -34,6 +39,7 @@ struct table_call {
     uint32_t used_columns; /* a bit for each of the first few */
     struct arena arena;    /* for texts and scratch space; lives as long as the rows */
     VECTOR(struct sql_value) values;
+    struct value_span lent; /* instead of `values`: rows that the package keeps until the database closes */
 };
 
 struct table_function {

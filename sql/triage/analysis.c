@@ -267,16 +267,16 @@ bool analysis_keep_rows(struct table_call *call, void (*add_rows)(struct table_c
         const struct kept_rows *kept = &analysis->kept.items[i];
 
         if (kept->function == call->function) {
-            call_add_values(call, kept->values, kept->count);
+            call->lent = (struct value_span){kept->values, kept->count};
             return true;
         }
     }
     add_rows(call);
     if (is_kept && call->values.count > 0 && !call_is_cancelled(call)) {
-        struct sql_value *values = memory_allocate(call->values.count, sizeof *values);
-
-        memcpy(values, call->values.items, call->values.count * sizeof *values);
-        vector_push(&analysis->kept, (struct kept_rows){call->function, values, call->values.count});
+        vector_push(&analysis->kept,
+                    (struct kept_rows){call->function, call->values.items, call->values.count});
+        call->lent = (struct value_span){call->values.items, call->values.count};
+        memset(&call->values, 0, sizeof call->values);
     }
     return true;
 }
