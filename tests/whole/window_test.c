@@ -106,6 +106,7 @@ static void the_screen_says_where_the_window_is(void **state)
 
     (void)state;
     assert_contains(screen_line(screen, 0), "2 s from 3 s");
+    assert_contains(screen_line(screen, 1), "whole window");
     screen_close(screen);
 }
 

@@ -8,6 +8,8 @@ const struct selection *app_selection(const struct app *app);
 /* The bounds of the trace. Times are shown as format_time(ts - app_trace_start(app), ...). */
 int64_t app_trace_start(const struct app *app);
 int64_t app_trace_end(const struct app *app);
+/* Whether those bounds are a window's. */
+bool app_has_window(const struct app *app);
 
 /* Selects the place, shows it on the timeline, and lets Backspace return to here. It waits, so it is
  * for key handlers. LINK_NONE only says that there is nowhere to go. */

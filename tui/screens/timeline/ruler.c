@@ -163,7 +163,7 @@ static void draw_scope(const struct timeline *timeline, struct area area)
     else if (timeline->tree.filter)
         draw_format(area, 0, 0, STYLE_WARNING, "only %s", timeline->tree.filter);
     else if (viewport_step(view) == viewport_whole_step(view))
-        draw_text(area, 0, 0, STYLE_DIM, "whole trace");
+        draw_text(area, 0, 0, STYLE_DIM, app_has_window(timeline->app) ? "whole window" : "whole trace");
     else
         draw_format(area, 0, 0, STYLE_DIM, "%s shown",
                     format_duration(timeline->selection->to - timeline->selection->from).text);
