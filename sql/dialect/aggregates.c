@@ -233,7 +233,8 @@ static bool copy_changed(struct rewrite *rewrite, struct select_cursor *cursor)
     return copy_view(rewrite, cursor) || copy_arg_lookup(rewrite, cursor) ||
            copy_bucket_column(rewrite, cursor) ||
            copy_tested_column(rewrite, cursor, rewrite->table.measure, "@." FILTERED_COLUMN) ||
-           copy_tested_column(rewrite, cursor, rewrite->table.start_time, "@." FILTERED_TIME_COLUMN);
+           copy_tested_column(rewrite, cursor, rewrite->table.start_time, "@." FILTERED_TIME_COLUMN) ||
+           copy_tested_column(rewrite, cursor, rewrite->table.thread, "@." FILTERED_THREAD_COLUMN);
 }
 
 static bool copy_select(struct rewrite *rewrite, struct select_cursor *cursor)

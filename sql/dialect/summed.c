@@ -37,6 +37,7 @@ static bool describe_table(const struct sql_tables *tables, struct bytes name, s
         *summed = (struct summed){.rows = table->rows,
                                   .measure = name_of(table->measure),
                                   .start_time = name_of(table->start_time),
+                                  .thread = name_of(table->thread),
                                   .arg_set_id = name_of(table->arg_set_id),
                                   .finds_distinct = true};
     /* With no rows, args gives way to any table that it is joined to. */
@@ -155,6 +156,8 @@ static char *with_hidden_columns(struct bytes query, const uint8_t *results_end,
         pass_on(&text, table->alias, FILTERED_TIME_COLUMN);
         pass_on_totals(&text, table->alias, TOTAL_BUCKET_TS, TOTAL_BUCKET_ORIGIN);
     }
+    if (table->thread)
+        pass_on(&text, table->alias, FILTERED_THREAD_COLUMN);
     if (table->arg_set_id)
         pass_on_totals(&text, table->alias, TOTAL_ARG_SET_ID, TOTAL_ARG_KEY);
     /* The line break ends any comment. */
@@ -185,6 +188,7 @@ static bool describe_view(const struct choice *outer, struct bytes view, struct 
         return false;
     summed->measure = passed_on(select, summed->alias, summed->measure);
     summed->start_time = passed_on(select, summed->alias, summed->start_time);
+    summed->thread = passed_on(select, summed->alias, summed->thread);
     summed->arg_set_id = passed_on(select, summed->alias, summed->arg_set_id);
     summed->finds_distinct = false;
     summed->subquery = with_hidden_columns(query, results_end, summed);

@@ -9,8 +9,8 @@
 struct summed {
     struct bytes name, alias; /* in the SELECT; they are one token if there is no alias */
     uint32_t rows;
-    /* The names of the columns that have totals, that hold times, and that hold args; each may be NULL. */
-    const char *measure, *start_time, *arg_set_id;
+    /* The names of the columns that have totals, and that hold times, threads and args; each may be NULL. */
+    const char *measure, *start_time, *thread, *arg_set_id;
     bool finds_distinct; /* as quickly without totals */
     /* Of a view, what must replace `name`: its query, with the table's hidden columns added. */
     char *subquery;

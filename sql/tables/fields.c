@@ -10,7 +10,7 @@ enum field_order {
     ORDER_UNSORTED
 };
 enum {
-    COMPUTED_FIELDS = 4
+    COMPUTED_FIELDS = 5
 };
 
 static struct field *add_field(struct sql_table *table, const struct trace *trace, const char *name,
@@ -117,9 +117,11 @@ static struct sql_table describe_table(const struct trace *trace, const struct t
         if (strcmp(column->name, "machine_id") == 0)
             field->cells = table.machine_id = machine_ids_new(table.rows);
     }
+    table.thread = table.start_time ? find_field(&table, "utid") : NULL;
     table.arg_set_id = find_field(&table, "arg_set_id");
     add_filtered_field(&table, trace, FILTERED_COLUMN, table.measure);
     add_filtered_field(&table, trace, FILTERED_TIME_COLUMN, table.start_time);
+    add_filtered_field(&table, trace, FILTERED_THREAD_COLUMN, table.thread);
     if (strcmp(info->name, "sched") == 0) /* the one table where Perfetto shows the end */
         add_end_field(&table, trace, "ts_end", false);
     add_end_field(&table, trace, END_COLUMN, true);

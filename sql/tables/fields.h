@@ -10,10 +10,11 @@
 /* The hidden column that holds ts + dur, in tables that have both. */
 #define END_COLUMN "_ts_end"
 
-/* Hidden aliases of a table's measure and its time, for conditions that must not split the groups of
+/* Hidden aliases of a table's measure, time and thread, for conditions that must not split the groups of
  * totals.h. */
 #define FILTERED_COLUMN "_filtered"
 #define FILTERED_TIME_COLUMN "_filtered_ts"
+#define FILTERED_THREAD_COLUMN "_filtered_utid"
 
 /* A table with COLUMN_HIDDEN columns has a twin of this name and its own, and only the twin has them. Even a
  * hidden column would make a name ambiguous, or change a USING, in a query written for Perfetto. */
@@ -51,7 +52,7 @@ struct sql_table {
     uint32_t rows;
     struct field *fields;
     size_t field_count;
-    struct field *measure, *start_time, *arg_set_id; /* see totals.h; each may be NULL */
+    struct field *measure, *start_time, *thread, *arg_set_id; /* see totals.h; each may be NULL */
 };
 
 struct sql_tables {

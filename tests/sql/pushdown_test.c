@@ -293,6 +293,47 @@ static void totals_give_the_same_rows(void **state)
     assert_answer(*state, "SELECT \"count( * )\" FROM (SELECT count( * ) FROM slice)", "3172");
 }
 
+/* In instructions of SQLite's virtual machine. */
+static int steps_to_run(struct database *database, const char *sql)
+{
+    sqlite3_stmt *statement;
+    struct error err;
+
+    assert_true(database_prepare(database, &sql, &statement, &err));
+    while (sqlite3_step(statement) == SQLITE_ROW)
+        continue;
+
+    const int steps = sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, false);
+
+    assert_int_equal(sqlite3_finalize(statement), SQLITE_OK);
+    return steps;
+}
+
+static void a_condition_on_the_thread_does_not_split_totals(void **state)
+{
+    static const char *const sources[] = {
+        "@sched", "@sched JOIN (SELECT number AS utid FROM mixed) USING (utid)",
+        "(SELECT number AS utid FROM mixed) LEFT JOIN @sched USING (utid)", "@stay", "@shifted_stay"};
+    static const char *const conditions[] = {"utid != 0", "utid = 20", "utid > 3 AND utid % 2",
+                                             "utid BETWEEN 5 AND 9.5"};
+    static const char *const keys[] = {"ts / 100", "utid"};
+
+    assert_as_plain(*state,
+                    "CREATE VIEW @stay AS SELECT ts, dur, utid FROM @sched;"
+                    "CREATE VIEW @shifted_stay AS SELECT ts, dur, utid + 1 AS utid FROM @sched; SELECT 1");
+    for (size_t source = 0; source < COUNT_OF(sources); source++) {
+        for (size_t i = 0; i < COUNT_OF(conditions) * COUNT_OF(keys); i++) {
+            struct buffer sql = {0};
+
+            buffer_printf(&sql, "SELECT %s, count(*), sum(dur) FROM %s WHERE %s GROUP BY 1 ORDER BY 1",
+                          keys[i % COUNT_OF(keys)], sources[source], conditions[i / COUNT_OF(keys)]);
+            assert_built_as_plain(*state, &sql);
+        }
+    }
+    assert_true(steps_to_run(*state, "SELECT ts / 100, sum(dur) FROM sched WHERE utid != 0 GROUP BY 1") <
+                2 * steps_to_run(*state, "SELECT ts / 100, sum(dur) FROM sched GROUP BY 1"));
+}
+
 static void totals_are_used_where_they_can_be(void **state)
 {
     static const char *const queries[] = {
@@ -447,6 +488,7 @@ int main(void)
         cmocka_unit_test(joins_give_the_same_rows),
         cmocka_unit_test(awkward_queries_give_the_same_rows),
         cmocka_unit_test(totals_give_the_same_rows),
+        cmocka_unit_test(a_condition_on_the_thread_does_not_split_totals),
         cmocka_unit_test(totals_are_used_where_they_can_be),
         cmocka_unit_test(results_keep_their_names),
         cmocka_unit_test(a_view_keeps_its_meaning_when_added_up),

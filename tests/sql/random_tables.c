@@ -3,6 +3,7 @@
 enum {
     SLICES = 3 * BLOCK_ROWS + 100,
     COUNTERS = BLOCK_ROWS + 300,
+    STAYS = BLOCK_ROWS + 500,
     TRACKS = 40,
     MANY_ROWS = 70000
 };
@@ -69,6 +70,13 @@ int set_up_random_tables(void **state)
         column_set(&trace->counter.track_id, row, (int64_t)random_below(&seed, TRACKS));
         column_set(&trace->counter.value, row, cell_of_real(PICK(&seed, reals)));
     }
+    while (trace->sched.rows < STAYS) {
+        const uint32_t row = row_add(&trace->sched.rows);
+
+        column_set(&trace->sched.ts, row, row);
+        column_set(&trace->sched.dur, row, (int64_t)random_below(&seed, 30) - 1);
+        column_set(&trace->sched.utid, row, (int64_t)random_below(&seed, 20));
+    }
     while (trace->track.rows < TRACKS) {
         const uint32_t row = row_add(&trace->track.rows);
 
@@ -80,6 +88,7 @@ int set_up_random_tables(void **state)
         *state,
         "CREATE TABLE plain_slice AS SELECT * FROM slice; CREATE TABLE plain_counter AS SELECT * FROM counter;"
         "CREATE TABLE plain_track AS SELECT * FROM track; CREATE TABLE mixed(number INT, text TEXT, any);"
+        "CREATE TABLE plain_sched AS SELECT * FROM sched;"
         "INSERT INTO mixed VALUES (5, '5', 5), (20, '20', '20'), ('abc', 'draw', 20.5), (NULL, NULL, x'41')",
         "");
     return 0;
