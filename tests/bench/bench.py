@@ -16,6 +16,7 @@ ESCAPE, PAGE_DOWN = '\x1b', '\x1b[6~'
 NAVIGATION = [*'jjjjlllwwwwww', *'ddaall..,,jjkk' * 2, *'wwwwww', *'dajl.k' * 4, *'ssssss', *'dlj.' * 4, '0']
 # With every row unfolded, a page at a time, where nearly every cell is full.
 UNFOLDED = [*'0wds', PAGE_DOWN]
+LEAST_LAUNCH_SECONDS = 1
 TASKS = {'search': ['/', 'f', 'r', 'a', '\r'], 'range totals': ['0', 'j', 'v', *'l' * 20, *'j' * 4], 'overview': ['2']}
 
 
@@ -103,17 +104,20 @@ def open_viewer(options, trace):
 
 
 def time_launch(options, trace):
-    load = run(load_command(options.program, trace.path)).seconds
-    with open_viewer(options, trace) as viewer:
-        return load, viewer.wait().finished
+    """The medians of the load and of the first timeline. A few runs of some milliseconds each are mostly noise."""
+    loads, firsts = [], []
+    while len(loads) < options.runs or sum(loads) < LEAST_LAUNCH_SECONDS:
+        loads.append(run(load_command(options.program, trace.path)).seconds)
+        with open_viewer(options, trace) as viewer:
+            firsts.append(viewer.wait().finished)
+    return statistics.median(loads), statistics.median(firsts)
 
 
 def bench_keys(options, traces):
     table('trace', 'first timeline', 'of load', 'key, median', 'key, 99%', 'unfolded, 99%',
           *(f'{task}: reply, done' for task in TASKS))
     for trace in traces:
-        loads, firsts = zip(*(time_launch(options, trace) for _ in range(options.runs)))
-        load, first = statistics.median(loads), statistics.median(firsts)
+        load, first = time_launch(options, trace)
         with open_viewer(options, trace) as viewer:
             viewer.wait()
             keys = [viewer.press(key).finished * 1e3 for key in NAVIGATION * 5]
