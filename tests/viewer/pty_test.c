@@ -99,7 +99,7 @@ static void any_signal_that_ends_it_gives_the_terminal_back(void **state)
     struct pty *pty = *state;
 
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        start(pty, "ASAN_OPTIONS=handle_segv=0 " VIEWER);
+        start(pty, "ASAN_OPTIONS=handle_segv=0 TSAN_OPTIONS=handle_segv=0 " VIEWER);
         kill(pty->program, signals[i]);
 
         const int status = pty_status(pty);
