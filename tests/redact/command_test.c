@@ -18,11 +18,9 @@ static void assert_no_temporary_file(void)
 
 static void assert_fails(struct run_result result, int status, const char *expected)
 {
-    assert_int_equal(result.status, status);
-    assert_contains(result.err, expected);
     assert_string_equal(result.out, "");
     assert_no_temporary_file();
-    run_result_free(&result);
+    assert_run_fails(result, status, expected);
 }
 
 static void assert_succeeds(struct run_result result, const char *warning)

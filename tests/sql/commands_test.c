@@ -16,13 +16,6 @@ static void assert_prints(struct run_result result, const char *expected)
     run_result_free(&result);
 }
 
-static void assert_fails(struct run_result result, int status, const char *message)
-{
-    assert_contains(result.err, message);
-    assert_int_equal(result.status, status);
-    run_result_free(&result);
-}
-
 static struct run_result query_as(const char *format, const char *sql)
 {
     return RUN_TRACETTY("query", EXAMPLE, sql, "--format", format);
@@ -40,20 +33,20 @@ static void sql_comes_from_anywhere(void **state)
     assert_prints(
         run_shell("\"$TRACETTY\" query - 'SELECT tid FROM thread WHERE name = \"journal\"' < " EXAMPLE),
         "tid\n167\n");
-    assert_fails(RUN_TRACETTY("query", EXAMPLE, "SELECT 1", "-f", file), 2, "not both");
-    assert_fails(RUN_TRACETTY("query", "-"), 2, "cannot both come from standard input");
-    assert_fails(RUN_TRACETTY("query", EXAMPLE, "-f", "absent.sql"), 1, "cannot read absent.sql");
-    assert_fails(RUN_TRACETTY("query", EXAMPLE, "-f", EXAMPLE), 1, "is not SQL");
-    assert_fails(RUN_TRACETTY("query", EXAMPLE, "SELECT 1", "--timing"), 0, " ms\nstatement 1: ");
+    assert_run_fails(RUN_TRACETTY("query", EXAMPLE, "SELECT 1", "-f", file), 2, "not both");
+    assert_run_fails(RUN_TRACETTY("query", "-"), 2, "cannot both come from standard input");
+    assert_run_fails(RUN_TRACETTY("query", EXAMPLE, "-f", "absent.sql"), 1, "cannot read absent.sql");
+    assert_run_fails(RUN_TRACETTY("query", EXAMPLE, "-f", EXAMPLE), 1, "is not SQL");
+    assert_run_fails(RUN_TRACETTY("query", EXAMPLE, "SELECT 1", "--timing"), 0, " ms\nstatement 1: ");
 }
 
 static void errors_point_at_their_place(void **state)
 {
     (void)state;
-    assert_fails(RUN_TRACETTY("query", EXAMPLE, "SELECT 1;\n\tSELECT '世', nme\nFROM slice"), 1,
-                 "line 2: no such column: nme\n     SELECT '世', nme\n                  ^\n");
-    assert_fails(RUN_TRACETTY("query", EXAMPLE, "SELECT sum(9223372036854775807) FROM slice"), 1,
-                 "integer overflow");
+    assert_run_fails(RUN_TRACETTY("query", EXAMPLE, "SELECT 1;\n\tSELECT '世', nme\nFROM slice"), 1,
+                     "line 2: no such column: nme\n     SELECT '世', nme\n                  ^\n");
+    assert_run_fails(RUN_TRACETTY("query", EXAMPLE, "SELECT sum(9223372036854775807) FROM slice"), 1,
+                     "integer overflow");
 }
 
 static void json_lines_are_exact(void **state)
@@ -99,9 +92,9 @@ static void output_that_cannot_be_written_ends_the_query(void **state)
         " echo status $? >&2) | head -n 1");
 
     assert_null(strstr(result.err, "cannot write"));
-    assert_fails(result, 0, "status 0");
-    assert_fails(run_shell(QUERY "'SELECT * FROM sched' > /dev/full"), 1,
-                 "cannot write the output: No space left");
+    assert_run_fails(result, 0, "status 0");
+    assert_run_fails(run_shell(QUERY "'SELECT * FROM sched' > /dev/full"), 1,
+                     "cannot write the output: No space left");
 }
 
 static void packages_are_added(void **state)
@@ -116,8 +109,8 @@ static void packages_are_added(void **state)
                      renamed,
                      "INCLUDE PERFETTO MODULE mine.a; INCLUDE PERFETTO MODULE shop.a; SELECT n FROM a"),
         "n\n7\n");
-    assert_fails(RUN_TRACETTY("query", EXAMPLE, "--add-sql-package", "absent", "SELECT 1"), 1,
-                 "cannot read absent");
+    assert_run_fails(RUN_TRACETTY("query", EXAMPLE, "--add-sql-package", "absent", "SELECT 1"), 1,
+                     "cannot read absent");
     free(renamed);
 }
 
@@ -163,9 +156,9 @@ static void an_export_is_whole_or_absent(void **state)
     struct stat replaced;
 
     (void)state;
-    assert_fails(RUN_TRACETTY("export", EXAMPLE, path), 1, "--force");
-    assert_fails(RUN_TRACETTY("export", "absent.pftrace", path, "--force"), 1, "absent.pftrace");
-    assert_fails(run_shell(limited), 1, "cannot write the database");
+    assert_run_fails(RUN_TRACETTY("export", EXAMPLE, path), 1, "--force");
+    assert_run_fails(RUN_TRACETTY("export", "absent.pftrace", path, "--force"), 1, "absent.pftrace");
+    assert_run_fails(run_shell(limited), 1, "cannot write the database");
     assert_prints(run_shell(listing), "precious1\n");
     assert_prints(RUN_TRACETTY("export", EXAMPLE, path, "--force"), "");
     assert_true(stat(path, &replaced) == 0 && replaced.st_size > 100000);

@@ -65,3 +65,10 @@ void run_result_free(struct run_result *result)
     free(result->out);
     free(result->err);
 }
+
+void assert_run_fails(struct run_result result, int status, const char *message)
+{
+    assert_contains(result.err, message);
+    assert_int_equal(result.status, status);
+    run_result_free(&result);
+}

@@ -14,3 +14,5 @@ struct run_result run_tracetty(struct bytes standard_input, const char *const ar
 /* Runs a line of sh, in which "$TRACETTY" is the program. */
 struct run_result run_shell(const char *line);
 void run_result_free(struct run_result *result);
+/* Checks the exit status, and that standard error holds `message`. Frees `result`. */
+void assert_run_fails(struct run_result result, int status, const char *message);

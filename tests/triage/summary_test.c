@@ -24,10 +24,8 @@ static void assert_json(const char *json, const char *path, const char *expected
 
 static void assert_fails(struct run_result result, int status, const char *message)
 {
-    assert_contains(result.err, message);
-    assert_int_equal(result.status, status);
     assert_string_equal(result.out, "");
-    run_result_free(&result);
+    assert_run_fails(result, status, message);
 }
 
 static void the_slow_frame_is_the_first_finding(void **state)

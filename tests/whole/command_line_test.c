@@ -17,11 +17,9 @@ static size_t count_lines(const char *text)
 
 static void assert_fails(struct run_result result, int status, const char *message)
 {
-    assert_contains(result.err, message);
-    assert_int_equal(result.status, status);
     assert_int_equal(count_lines(result.err), status == 2 ? 2 : 1);
     assert_string_equal(result.out, "");
-    run_result_free(&result);
+    assert_run_fails(result, status, message);
 }
 
 static void assert_prints(struct run_result result, const char *expected)

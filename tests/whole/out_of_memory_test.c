@@ -70,11 +70,8 @@ static void the_message_names_the_way_out(void **state)
             memory_printf("(echo '['; seq -f '{\"ph\":\"X\",\"ts\":1,\"dur\":1,\"name\":\"%%.0f\"},' 1e8) | "
                           "(ulimit -d 60000; \"$TRACETTY\" %s -)",
                           cases[i].arguments);
-        struct run_result result = run_shell(line);
 
-        assert_contains(result.err, cases[i].message);
-        assert_int_equal(result.status, 1);
-        run_result_free(&result);
+        assert_run_fails(run_shell(line), 1, cases[i].message);
         free(line);
     }
 }

@@ -160,11 +160,8 @@ static void wrong_windows_are_explained(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *line =
             memory_printf("\"$TRACETTY\" query examples/lock-stall.pftrace 'SELECT 1' %s", cases[i].line);
-        struct run_result result = run_shell(line);
 
-        assert_contains(result.err, cases[i].message);
-        assert_int_equal(result.status, cases[i].status);
-        run_result_free(&result);
+        assert_run_fails(run_shell(line), cases[i].status, cases[i].message);
         free(line);
     }
 }
