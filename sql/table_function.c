@@ -25,8 +25,7 @@ struct function_table {
 struct function_cursor {
     sqlite3_vtab_cursor base;
     struct table_call call;
-    struct value_span values;
-    size_t row_start; /* in those */
+    size_t row_start; /* in call.result */
     size_t row_size;
 };
 
@@ -168,7 +167,7 @@ static int filter(sqlite3_vtab_cursor *base, int given, const char *plan, int co
 
     (void)plan, (void)count;
     cursor->row_start = call->values.count = 0;
-    cursor->values = call->lent = (struct value_span){0};
+    call->result = (struct value_span){0};
     call->used_columns = (uint32_t)given >> TABLE_FUNCTION_MAX_ARGUMENTS;
     arena_reset(&call->arena);
     for (size_t i = 0; i < table->argument_count; i++) {
@@ -185,8 +184,8 @@ static int filter(sqlite3_vtab_cursor *base, int given, const char *plan, int co
     }
     const bool succeeded = !has_rows || function->run(call, &err);
 
-    cursor->values =
-        call->lent.items ? call->lent : (struct value_span){call->values.items, call->values.count};
+    if (!call->result.items)
+        call->result = (struct value_span){call->values.items, call->values.count};
     if (call_is_cancelled(call))
         return SQLITE_INTERRUPT;
     return succeeded ? SQLITE_OK : virtual_table_fail(&table->base, "%s", err.message);
@@ -204,14 +203,14 @@ static int at_end(sqlite3_vtab_cursor *base)
 {
     const struct function_cursor *cursor = (const struct function_cursor *)base;
 
-    return cursor->row_start + cursor->row_size > cursor->values.count;
+    return cursor->row_start + cursor->row_size > cursor->call.result.count;
 }
 
 static int column(sqlite3_vtab_cursor *base, sqlite3_context *context, int number)
 {
     const struct function_cursor *cursor = (const struct function_cursor *)base;
     const struct function_table *table = (const struct function_table *)base->pVtab;
-    const struct sql_value *row = cursor->values.items + cursor->row_start;
+    const struct sql_value *row = cursor->call.result.items + cursor->row_start;
 
     if ((size_t)number >= table->column_count) {
         sql_result(context, cursor->call.arguments[(size_t)number - table->column_count], SQLITE_TRANSIENT);

@@ -39,7 +39,8 @@ struct table_call {
     uint32_t used_columns; /* a bit for each of the first few */
     struct arena arena;    /* for texts and scratch space; lives as long as the rows */
     VECTOR(struct sql_value) values;
-    struct value_span lent; /* instead of `values`: rows that the package keeps until the database closes */
+    /* What SQLite reads: `values`, unless the run sets it to rows that last until the database closes. */
+    struct value_span result;
 };
 
 struct table_function {

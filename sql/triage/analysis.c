@@ -267,7 +267,7 @@ bool analysis_keep_rows(struct table_call *call, void (*add_rows)(struct table_c
         const struct kept_rows *kept = &analysis->kept.items[i];
 
         if (kept->function == call->function) {
-            call->lent = (struct value_span){kept->values, kept->count};
+            call->result = (struct value_span){kept->values, kept->count};
             return true;
         }
     }
@@ -275,7 +275,7 @@ bool analysis_keep_rows(struct table_call *call, void (*add_rows)(struct table_c
     if (is_kept && call->values.count > 0 && !call_is_cancelled(call)) {
         vector_push(&analysis->kept,
                     (struct kept_rows){call->function, call->values.items, call->values.count});
-        call->lent = (struct value_span){call->values.items, call->values.count};
+        call->result = (struct value_span){call->values.items, call->values.count};
         memset(&call->values, 0, sizeof call->values);
     }
     return true;

@@ -100,6 +100,11 @@ int64_t app_trace_end(const struct app *app)
     return database_trace(app->setup.database)->end_ts;
 }
 
+bool app_has_window(const struct app *app)
+{
+    return database_trace(app->setup.database)->is_window;
+}
+
 void app_remember(struct app *app)
 {
     if (app->history.count == MAX_HISTORY)

@@ -49,17 +49,12 @@ static int draw_count(struct area area, int x, struct style style, int64_t count
     return x;
 }
 
-bool app_has_window(const struct app *app)
-{
-    return !rows_is_null(query_rows(app->facts), 0, FACT_WINDOW_OFFSET);
-}
-
 static int draw_length(const struct app *app, struct area area, int x)
 {
     const struct rows *facts = query_rows(app->facts);
     const struct formatted length = format_duration(app_trace_end(app) - app_trace_start(app));
 
-    if (!app_has_window(app))
+    if (rows_is_null(facts, 0, FACT_WINDOW_OFFSET))
         return draw_fact(area, x, STYLE_BAR, length.text);
 
     char *text = memory_printf("%s from %s", length.text,
